@@ -1,0 +1,9 @@
+import alawmulaw from 'alawmulaw';
+
+export interface G711 {
+  encode(samples: Int16Array): Uint8Array;
+  decode(bytes: Uint8Array): Int16Array;
+}
+
+export const mulaw: G711 = alawmulaw.mulaw;
+export const alaw: G711 = alawmulaw.alaw;

@@ -1,0 +1,119 @@
+import { isIP } from 'node:net';
+import { availableParallelism } from 'node:os';
+import { InputError } from '../errors.js';
+import { DEFAULT_RECOGNIZER_SETTINGS, SEARCHES, type RecognizerSettings } from '../recognizer/settings.js';
+import { shippedPath } from '../shipped.js';
+
+const PREFIX = 'PUTTHROUGH_';
+
+interface Format<T> {
+  expected: string;
+  /** Undefined if the text is not of this format. */
+  parse(text: string): T | undefined;
+}
+
+const matching = (pattern: RegExp, expected: string): Format<string> => ({
+  expected,
+  parse: (text) => (pattern.test(text) ? text : undefined),
+});
+const oneOf = <T extends string>(...choices: T[]): Format<T> => ({
+  expected: `one of ${choices.join(', ')}`,
+  parse: (text) => choices.find((choice) => choice === text),
+});
+const between = (min: number, max: number, kind: 'whole number' | 'number' = 'whole number'): Format<number> => ({
+  expected: `a ${kind} from ${min} to ${max}`,
+  parse(text) {
+    const value = Number(text);
+    return value >= min && value <= max && (kind === 'number' || Number.isInteger(value)) ? value : undefined;
+  },
+});
+const anyText = matching(/./, 'text');
+const port = between(1, 65535);
+const secret = matching(/^[!-~]{16,}$/, 'at least 16 characters, with no spaces');
+const ipv4: Format<string> = { expected: 'an IPv4 address', parse: (text) => (isIP(text) === 4 ? text : undefined) };
+const ipv4Ranges: Format<string[]> = {
+  expected: 'IPv4 addresses or ranges such as 192.0.2.0/24, with commas between',
+  parse(text) {
+    const ranges = text.split(',').map((range) => range.trim());
+    return ranges.every((range) => isIP(range.replace(/\/([12]?\d|3[0-2])$/, '')) === 4) ? ranges : undefined;
+  },
+};
+const portRange: Format<{ first: number; last: number }> = {
+  expected: 'a range of ports such as 20000-20999',
+  parse(text) {
+    const [first, last, extra] = text.split('-').map((part) => port.parse(part));
+    return first && last && first < last && !extra ? { first, last } : undefined;
+  },
+};
+
+const setting = <T, Default extends T | undefined>(format: Format<T>, fallback: Default) => ({ format, fallback });
+
+/** docs/settings.md describes each of these. */
+export const SETTINGS = {
+  DATA_DIR: setting(anyText, 'data'),
+  SEED_FILE: setting(anyText, undefined),
+  GRAMMAR_DIR: setting(anyText, shippedPath('grammars')),
+  OPERATOR: setting(matching(/^[+*]?\d{1,20}$/, 'an extension such as 0 or 100'), '0'),
+  LOG_LEVEL: setting(oneOf('debug', 'info', 'warn', 'error', 'silent'), 'info'),
+
+  HTTP_HOST: setting(ipv4, '127.0.0.1'),
+  HTTP_PORT: setting(port, 8080),
+  ADMIN_TOKEN: setting(secret, undefined),
+  GATEWAY_TOKEN: setting(secret, undefined),
+  ATTENDANT_URL: setting(matching(/^https?:\/\/[\w.-]+(:\d{1,5})?$/, 'a URL such as http://192.0.2.1:8080'), undefined),
+
+  SIP_HOST: setting(ipv4, '127.0.0.1'),
+  SIP_PORT: setting(port, 5060),
+  SIP_PEERS: setting(ipv4Ranges, undefined),
+  RTP_PORTS: setting(portRange, { first: 20000, last: 20999 }),
+  PBX: setting(matching(/^[\w.-]+(:\d{1,5})?(;transport=(udp|tcp))?$/, 'host[:port][;transport=tcp]'), undefined),
+  SIGNALLING: setting(oneOf('embedded', 'drachtio'), 'embedded'),
+  DRACHTIO_HOST: setting(anyText, '127.0.0.1'),
+  DRACHTIO_PORT: setting(port, 9022),
+  DRACHTIO_SECRET: setting(matching(/^[^\s|]+$/, 'text with no spaces and no "|"'), undefined),
+
+  SEARCH: setting(oneOf(...SEARCHES), DEFAULT_RECOGNIZER_SETTINGS.search),
+  ANYNODE_N1: setting(between(1, 40), DEFAULT_RECOGNIZER_SETTINGS.leadingTopN),
+  ANYNODE_N2: setting(between(1, 40), DEFAULT_RECOGNIZER_SETTINGS.trailingTopN),
+  ENTRANCE_PENALTY: setting(between(0, 12, 'number'), DEFAULT_RECOGNIZER_SETTINGS.entrancePenalty),
+  // One core is left for the gateway and the attendant's own loop.
+  DECODER_THREADS: setting(between(1, 64), Math.max(1, Math.min(4, availableParallelism() - 1))),
+};
+
+type ValueOf<S> = S extends { format: Format<infer T>; fallback: infer Default } ? T | Default : never;
+export type Settings = { [Name in keyof typeof SETTINGS]: ValueOf<(typeof SETTINGS)[Name]> };
+
+/** Checks every variable, and reports all that are wrong at once. Values are never echoed: some are secrets. */
+export function readSettings(environment = process.env): Settings {
+  const problems = Object.keys(environment)
+    .filter((variable) => variable.startsWith(PREFIX) && !Object.hasOwn(SETTINGS, variable.slice(PREFIX.length)))
+    .map((variable) => `${variable} is not a setting; docs/settings.md lists them`);
+  const values = Object.entries(SETTINGS).map(([name, { format, fallback }]) => {
+    const text = environment[PREFIX + name]?.trim();
+    if (!text) return [name, fallback];
+    const value = format.parse(text);
+    if (value === undefined) problems.push(`${PREFIX}${name} must be ${format.expected}`);
+    return [name, value];
+  });
+  if (problems.length > 0) throw new InputError(problems.join('\n'));
+  return Object.fromEntries(values) as Settings;
+}
+
+export function required<Name extends keyof Settings>(settings: Settings, name: Name, reason: string) {
+  const value = settings[name];
+  if (value === undefined) throw new InputError(`Set ${PREFIX}${name}: ${reason}`);
+  return value;
+}
+
+export function recognizerSettings(settings: Settings): RecognizerSettings {
+  return {
+    search: settings.SEARCH,
+    leadingTopN: settings.ANYNODE_N1,
+    trailingTopN: settings.ANYNODE_N2,
+    entrancePenalty: settings.ENTRANCE_PENALTY,
+  };
+}
+
+export function attendantUrl({ ATTENDANT_URL, HTTP_HOST, HTTP_PORT }: Settings): string {
+  return ATTENDANT_URL ?? `http://${HTTP_HOST === '0.0.0.0' ? '127.0.0.1' : HTTP_HOST}:${HTTP_PORT}`;
+}

@@ -1,0 +1,27 @@
+import ort from 'onnxruntime-node';
+import { FULL_SCALE, SAMPLES_PER_MS } from '../../../audio/samples.js';
+import { shippedPath } from '../../../shipped.js';
+import type { AcousticModel } from '../model.js';
+import { ctcTopology } from './ctc-topology.js';
+import { Posteriors } from './posteriors.js';
+
+/** The network's convolutions need this much to give one frame. */
+const MIN_SAMPLES = 60 * SAMPLES_PER_MS;
+
+export async function loadNeuralModel(): Promise<AcousticModel> {
+  // Calls are spread over worker threads, so threads inside one run would only compete with them.
+  const session = await ort.InferenceSession.create(shippedPath('models/start-fast.onnx'), {
+    intraOpNumThreads: 1,
+    interOpNumThreads: 1,
+  });
+  return {
+    topology: ctcTopology,
+    async score(samples) {
+      if (samples.length < MIN_SAMPLES) return new Posteriors(new Float32Array(0));
+      const input = new Float32Array(samples.length);
+      for (let index = 0; index < input.length; index++) input[index] = samples[index]! / FULL_SCALE;
+      const output = await session.run({ samples: new ort.Tensor('float32', input, [1, input.length]) });
+      return new Posteriors(output.log_probs!.data as Float32Array);
+    },
+  };
+}

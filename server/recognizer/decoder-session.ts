@@ -1,0 +1,59 @@
+import { Framer } from '../audio/samples.js';
+import type { Recognition } from './recognition.js';
+import type { Recognizer } from './recognizer.js';
+import { TurnAudio } from './turn-audio.js';
+
+/** The turn is decoded at every pause this long, and ends there if the result is sure. */
+const SHORT_PAUSE_MS = 300;
+/** Otherwise the caller gets this long to go on. */
+const LONG_PAUSE_MS = 900;
+/** Background talk must not hold a turn open for ever. */
+const MAX_TURN_MS = 12_000;
+
+export type SessionEvent = { type: 'speech' } | { type: 'heard'; recognition: Recognition };
+
+/**
+ * Listens to one call, and finds where its turns end. After `heard` the turn stays open until `nextTurn`: if the
+ * caller goes on, `speech` comes again, and then a result for all that they have said.
+ */
+export class DecoderSession {
+  readonly #recognizer: Pick<Recognizer, 'recognize'>;
+  readonly #framer = new Framer();
+  readonly #turn = new TurnAudio();
+  #isAwaitingEnd = false;
+  #isFull = false;
+  #atLatestPause: Recognition | undefined;
+
+  constructor(recognizer: Pick<Recognizer, 'recognize'>) {
+    this.#recognizer = recognizer;
+  }
+
+  /** Audio may come in pieces of any size. Wait for one call to finish before making the next. */
+  async push(samples: Int16Array, echoDb?: number): Promise<SessionEvent[]> {
+    const events: SessionEvent[] = [];
+    for (const frame of this.#framer.push(samples)) {
+      if (this.#isFull) break;
+      if (this.#turn.add(frame, echoDb)) {
+        if (!this.#isAwaitingEnd) events.push({ type: 'speech' });
+        this.#isAwaitingEnd = true;
+        this.#atLatestPause = undefined;
+      }
+      const { pauseMs, lengthMs } = this.#turn;
+      this.#isFull = lengthMs >= MAX_TURN_MS;
+      if (!this.#isAwaitingEnd || (pauseMs < SHORT_PAUSE_MS && !this.#isFull)) continue;
+
+      const recognition = (this.#atLatestPause ??= await this.#recognizer.recognize(this.#turn));
+      if (recognition.decision === 'transfer' || recognition.command || pauseMs >= LONG_PAUSE_MS || this.#isFull) {
+        this.#isAwaitingEnd = false;
+        events.push({ type: 'heard', recognition });
+      }
+    }
+    return events;
+  }
+
+  nextTurn(): void {
+    this.#turn.clear();
+    this.#isAwaitingEnd = false;
+    this.#isFull = false;
+  }
+}

@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { readUserText } from '../../files.js';
+import type { WordGraph } from '../search/word-graph.js';
+import { expandGrammar } from './expand-grammar.js';
+import { parseJsgf } from './jsgf-parser.js';
+import { GrammarError } from './jsgf-tokens.js';
+
+export type Command = 'yes' | 'no' | 'operator';
+
+export interface Grammars {
+  /** Sentences that ask for a name. */
+  request: WordGraph;
+  commands: Record<Command, WordGraph>;
+  /** Speech that leads up to a name which the caller is not asking for. */
+  unwanted: WordGraph;
+}
+
+export async function loadGrammars(folder: string): Promise<Grammars> {
+  const parseFile = async (file: string) => parseJsgf(await readUserText(join(folder, file)), join(folder, file));
+  const requests = await parseFile('request.jsgf');
+  const commands = await parseFile('commands.jsgf');
+
+  const publicRules = [...requests.rules.keys()].filter((name) => requests.rules.get(name)!.isPublic);
+  const request = expandGrammar(requests, publicRules);
+  if (!request.arcs.some((arc) => arc.speech.kind === 'name')) {
+    throw new GrammarError(requests.path, 1, 'no public rule holds <name>');
+  }
+  const rule = (name: string) => expandGrammar(commands, [name]);
+  return {
+    request,
+    commands: { yes: rule('yes'), no: rule('no'), operator: rule('operator') },
+    unwanted: rule('unwanted'),
+  };
+}

@@ -1,0 +1,27 @@
+import type { Command } from './grammar/load-grammars.js';
+
+export type Decision = 'transfer' | 'confirm' | 'clarify' | 'reject';
+
+/** `Entry` starts as an index into the list that the graphs were built from. */
+export interface Recognition<Entry = number> {
+  decision: Decision;
+  /** Best first, and listed even when rejected. */
+  candidates: { entry: Entry; confidence: number }[];
+  /** Each network's own best name, with its path's lead over the path through the anynodes alone. */
+  anynode: { entry: Entry; score: number } | null;
+  fsg: { entry: Entry; score: number } | null;
+  /** Set when the whole turn is a command. The decision about names is then `reject`. */
+  command: Command | null;
+  speechMs: number;
+}
+
+export function withEntries<Entry>(recognition: Recognition, entries: readonly Entry[]): Recognition<Entry> {
+  const resolve = <T extends { entry: number }>(result: T) => ({ ...result, entry: entries[result.entry]! });
+  const { candidates, anynode, fsg } = recognition;
+  return {
+    ...recognition,
+    candidates: candidates.map(resolve),
+    anynode: anynode && resolve(anynode),
+    fsg: fsg && resolve(fsg),
+  };
+}

@@ -1,0 +1,90 @@
+import { Framer, SAMPLES_PER_MS } from '../audio/samples.js';
+import type { AcousticModel } from './acoustic/model.js';
+import { chooseCommand } from './confidence/choose-command.js';
+import { decide, isSure } from './confidence/decide.js';
+import { rank, type RankedMatch } from './confidence/rank.js';
+import type { Command } from './grammar/load-grammars.js';
+import type { Graphs } from './graphs.js';
+import type { Recognition } from './recognition.js';
+import type { RecognizerSettings } from './settings.js';
+import { TurnAudio } from './turn-audio.js';
+import { TurnSearch, type LocatedMatch } from './turn-search.js';
+
+const MAX_CANDIDATES = 5;
+const SECOND_NAME_CONFIDENCE = 0.2;
+/** "This is" need only fit nearly as well as the anynode, since all it causes is a question. */
+const MIN_UNWANTED_GAIN = -6;
+
+/** Samples in, ranked candidates and a decision out, against one version of the directory. */
+export class Recognizer {
+  readonly #model: AcousticModel;
+  readonly #graphs: Graphs;
+  readonly #settings: RecognizerSettings;
+
+  constructor(model: AcousticModel, graphs: Graphs, settings: RecognizerSettings) {
+    this.#model = model;
+    this.#graphs = graphs;
+    this.#settings = settings;
+  }
+
+  /** Takes a recording as one turn, however long its pauses. */
+  recognizeClip(samples: Int16Array): Promise<Recognition> {
+    const turn = new TurnAudio();
+    for (const frame of new Framer().push(samples)) turn.add(frame);
+    return this.recognize(turn);
+  }
+
+  async recognize(turn: TurnAudio): Promise<Recognition> {
+    const samples = turn.samples();
+    const search = new TurnSearch(await this.#model.score(samples), this.#graphs, this.#settings);
+    const results = { anynode: search.names('anynode'), fsg: search.names('fsg') };
+    const answering = results[this.#settings.search];
+    const spotted = this.#settings.search === 'anynode' ? results.anynode : [];
+    let ranked = rank(spotted, results.fsg, this.#graphs.entryCount);
+
+    const [best] = ranked;
+    const located = answering[0]?.entry === best?.entry ? answering[0] : undefined;
+    let isUnwanted = false;
+    let command: Command | null = null;
+    if (best && located && isSure(best)) {
+      const before = { startFrame: 0, endFrame: located.startFrame };
+      isUnwanted = search.gainOf(this.#graphs.unwanted, before) >= MIN_UNWANTED_GAIN;
+      const second = this.#findSecondName(search, located);
+      if (second) ranked = sharingConfidence(isUnwanted ? [second, best] : [best, second]);
+    } else {
+      const commands = Object.entries(this.#graphs.commands);
+      command = chooseCommand(
+        commands.map(([name, network]) => ({ command: name as Command, misfit: search.misfitOf(network) })),
+      );
+    }
+
+    const summary = ([match]: LocatedMatch[]) => (match ? { entry: match.entry, score: round(match.gain) } : null);
+    return {
+      decision: command ? 'reject' : decide(ranked, { isOnlyFromFallback: !located, isUnwanted }),
+      candidates: ranked.slice(0, MAX_CANDIDATES).map(({ entry, confidence }) => ({ entry, confidence: round(confidence) })),
+      anynode: summary(results.anynode),
+      fsg: summary(results.fsg),
+      command,
+      speechMs: samples.length / SAMPLES_PER_MS,
+    };
+  }
+
+  /** The network spots one name, but a caller may give their own as well as the one they want. */
+  #findSecondName(search: TurnSearch, first: LocatedMatch): RankedMatch | undefined {
+    const others = [
+      ...search.clearNamesIn({ startFrame: 0, endFrame: first.startFrame }),
+      ...search.clearNamesIn({ startFrame: first.endFrame, endFrame: search.whole.endFrame }),
+    ];
+    const [second] = rank(others, [], this.#graphs.entryCount);
+    return second && second.entry !== first.entry && second.confidence >= SECOND_NAME_CONFIDENCE ? second : undefined;
+  }
+}
+
+/** Both names were said, and the sound cannot tell which is wanted. */
+function sharingConfidence(matches: RankedMatch[]): RankedMatch[] {
+  return matches.map((match) => ({ ...match, confidence: 1 / matches.length }));
+}
+
+function round(value: number): number {
+  return Math.round(value * 1e4) / 1e4;
+}

@@ -1,0 +1,65 @@
+import type { Pronunciation } from '../../lexicon/phones.js';
+import type { Topology } from '../acoustic/model.js';
+import { NetworkBuilder } from './network-builder.js';
+import { LEADING_ANYNODE, NO_NAME, TRAILING_ANYNODE, type Network } from './network.js';
+import { PrefixTree, type Entrance } from './prefix-tree.js';
+import { arcsByJunction, reachableFrom, type WordArc, type WordGraph } from './word-graph.js';
+
+export interface Vocabulary {
+  topology: Topology;
+  /** The ways to say each name. The decoder reports a name by its index here. */
+  names: readonly (readonly Pronunciation[])[];
+  pronounce(text: string): Pronunciation[];
+}
+
+/** Turns the words of a graph into states. Arcs that say nothing are folded away, so the decoder meets none. */
+export function compileNetwork(graph: WordGraph, vocabulary: Vocabulary): Network {
+  const { topology } = vocabulary;
+  const builder = new NetworkBuilder();
+  const emptyArcs = arcsByJunction(graph.arcs.filter((arc) => arc.speech.kind === 'nothing'));
+  const spokenArcs = graph.arcs.filter((arc) => arc.speech.kind !== 'nothing');
+
+  const afterAnynodes = new Set(spokenArcs.filter((arc) => arc.speech.kind === 'anynode').map((arc) => arc.to));
+  const junctions = new Set([graph.start, ...spokenArcs.map((arc) => arc.to)]);
+  const nodeOf = new Map([...junctions].map((junction) => [junction, builder.addJunction(afterAnynodes.has(junction))]));
+
+  function addSpeech({ speech, to, score }: WordArc, wordTree: PrefixTree): Entrance[] {
+    const exit = { to: nodeOf.get(to)!, score: 0, name: NO_NAME, phoneCount: 0 };
+    if (speech.kind === 'anynode') {
+      const unit = speech.side === 'leading' ? LEADING_ANYNODE : TRAILING_ANYNODE;
+      const node = builder.addState({ unit, loopScore: 0 }, true);
+      builder.addExit(node, exit);
+      return [{ node, score }];
+    }
+    if (speech.kind === 'words') {
+      for (const words of vocabulary.pronounce(speech.text)) wordTree.add(topology.statesOf(words), { ...exit, score });
+      return [];
+    }
+    const nameTree = new PrefixTree(builder, { entranceScore: score, phoneReward: topology.phoneReward });
+    for (const [name, pronunciations] of vocabulary.names.entries()) {
+      for (const words of pronunciations) {
+        const phoneCount = words.reduce((count, phones) => count + phones.length, 0);
+        nameTree.add(topology.statesOf(words), { ...exit, name, phoneCount });
+      }
+    }
+    return nameTree.entrances;
+  }
+
+  const entrancesAt = new Map<number, Entrance[]>();
+  for (const [junction, arcs] of arcsByJunction(spokenArcs)) {
+    const wordTree = new PrefixTree(builder);
+    entrancesAt.set(junction, [...arcs.flatMap((arc) => addSpeech(arc, wordTree)), ...wordTree.entrances]);
+  }
+
+  const endScores = new Map<number, number>();
+  for (const [junction, node] of nodeOf) {
+    const silence = builder.addState(topology.silence);
+    builder.addStep(node, silence, 0);
+    builder.addExit(silence, { to: node, score: 0, name: NO_NAME, phoneCount: 0 });
+    for (const [reached, score] of reachableFrom(junction, emptyArcs)) {
+      if (reached === graph.end) endScores.set(node, score);
+      for (const entrance of entrancesAt.get(reached) ?? []) builder.addStep(node, entrance.node, score + entrance.score);
+    }
+  }
+  return builder.build(nodeOf.get(graph.start)!, endScores);
+}

@@ -1,0 +1,94 @@
+import { InputError } from '../../errors.js';
+import type { HmmState } from '../acoustic/model.js';
+import { JUNCTION, type Arcs, type Network } from './network.js';
+
+const MAX_STEPS = 20_000_000;
+
+export interface Exit {
+  to: number;
+  score: number;
+  name: number;
+  phoneCount: number;
+}
+
+/** Collects nodes and arcs in any order, and packs them into a `Network`. */
+export class NetworkBuilder {
+  readonly #unit: number[] = [];
+  readonly #isPinned: number[] = [];
+  readonly #steps = { from: [] as number[], target: [] as number[], score: [] as number[] };
+  readonly #exits: (Exit & { from: number })[] = [];
+
+  addJunction(isPinned: boolean): number {
+    this.#isPinned.push(Number(isPinned));
+    return this.#unit.push(JUNCTION) - 1;
+  }
+
+  addState({ unit, loopScore }: Pick<HmmState, 'unit' | 'loopScore'>, isPinned = false): number {
+    this.#isPinned.push(Number(isPinned));
+    const node = this.#unit.push(unit) - 1;
+    this.addStep(node, node, loopScore);
+    return node;
+  }
+
+  addStep(from: number, to: number, score: number): void {
+    if (this.#steps.from.push(from) > MAX_STEPS) {
+      throw new InputError('The search network is too large: use <name> in fewer places in the grammar');
+    }
+    this.#steps.target.push(to);
+    this.#steps.score.push(score);
+  }
+
+  addExit(from: number, exit: Exit): void {
+    this.#exits.push({ from, ...exit });
+  }
+
+  build(start: number, endScores: Map<number, number>): Network {
+    const stepRows = new Rows(this.#steps.from, this.#unit.length);
+    const steps: Arcs = {
+      first: stepRows.first,
+      target: stepRows.arrange(this.#steps.target, Int32Array),
+      score: stepRows.arrange(this.#steps.score, Float32Array),
+    };
+    const exitField = (field: keyof Exit | 'from') => this.#exits.map((exit) => exit[field]);
+    const exitRows = new Rows(exitField('from'), this.#unit.length);
+    const exits = {
+      first: exitRows.first,
+      target: exitRows.arrange(exitField('to'), Int32Array),
+      score: exitRows.arrange(exitField('score'), Float32Array),
+      name: exitRows.arrange(exitField('name'), Int32Array),
+      phoneCount: exitRows.arrange(exitField('phoneCount'), Int32Array),
+    };
+    return { unit: sharedCopy(this.#unit), isPinned: sharedCopy(this.#isPinned), steps, exits, start, endScores };
+  }
+}
+
+/** A counting sort of arcs by the node that they leave. */
+class Rows {
+  readonly first: Int32Array;
+  readonly #positions: number[];
+
+  constructor(fromNodes: number[], nodeCount: number) {
+    const first = new Int32Array(sharedWords(nodeCount + 1));
+    for (const node of fromNodes) first[node + 1]!++;
+    for (let node = 0; node < nodeCount; node++) first[node + 1]! += first[node]!;
+    const free = first.slice();
+    this.#positions = fromNodes.map((node) => free[node]!++);
+    this.first = first;
+  }
+
+  arrange<T extends Int32Array | Float32Array>(values: number[], Type: new (buffer: SharedArrayBuffer) => T): T {
+    const arranged = new Type(sharedWords(values.length));
+    for (let index = 0; index < values.length; index++) arranged[this.#positions[index]!] = values[index]!;
+    return arranged;
+  }
+}
+
+function sharedWords(count: number): SharedArrayBuffer {
+  return new SharedArrayBuffer(4 * count);
+}
+
+function sharedCopy(values: number[]): Int32Array {
+  const copy = new Int32Array(sharedWords(values.length));
+  copy.set(values);
+  return copy;
+}

@@ -1,0 +1,30 @@
+/** Values of `Network.unit` that are not units of the acoustic model. */
+export const LEADING_ANYNODE = -1;
+export const TRAILING_ANYNODE = -2;
+export const JUNCTION = -3;
+
+export const NO_NAME = -1;
+
+/** Arcs in compressed rows: those of node `n` are `first[n]` up to `first[n + 1]`. */
+export interface Arcs {
+  readonly first: Int32Array;
+  readonly target: Int32Array;
+  readonly score: Float32Array;
+}
+
+/**
+ * What the decoder searches. Its nodes are states, which take up a frame, and junctions between words, which do not.
+ * Every array lies in shared memory, so that posting a network to a worker copies nothing.
+ */
+export interface Network {
+  readonly unit: Int32Array;
+  /** 1 where the beam does not apply: the anynodes must stay alive to meet a name at any frame. */
+  readonly isPinned: Int32Array;
+  /** Into states. A state's loop is one of these. */
+  readonly steps: Arcs;
+  /** From a word's last state into a junction. Those that end a name say which, and how many phones it had. */
+  readonly exits: Arcs & { readonly name: Int32Array; readonly phoneCount: Int32Array };
+  readonly start: number;
+  /** The score of ending at each junction where a sentence may end. */
+  readonly endScores: ReadonlyMap<number, number>;
+}

@@ -1,0 +1,57 @@
+import type { HmmState } from '../acoustic/model.js';
+import type { Exit, NetworkBuilder } from './network-builder.js';
+
+/** A way into a word: its first state, and the score of stepping there. */
+export interface Entrance {
+  node: number;
+  score: number;
+}
+
+interface Branch {
+  state: HmmState;
+  node: number;
+  firstChild: Branch | undefined;
+  nextSibling: Branch | undefined;
+}
+
+/** Adds chains of states to a network, sharing the states that chains begin with. */
+export class PrefixTree {
+  readonly entrances: Entrance[] = [];
+  readonly #builder: NetworkBuilder;
+  readonly #entranceScore: number;
+  readonly #phoneReward: number;
+  readonly #root: Pick<Branch, 'firstChild'> = { firstChild: undefined };
+
+  constructor(builder: NetworkBuilder, { entranceScore = 0, phoneReward = 0 } = {}) {
+    this.#builder = builder;
+    this.#entranceScore = entranceScore;
+    this.#phoneReward = phoneReward;
+  }
+
+  add(states: readonly HmmState[], exit: Exit): void {
+    let grandparent: Branch | undefined;
+    let parent: Branch | undefined;
+    for (const state of states) {
+      const branch = this.#find(state, parent) ?? this.#grow(state, parent, grandparent);
+      grandparent = parent;
+      parent = branch;
+    }
+    if (parent) this.#builder.addExit(parent.node, exit);
+  }
+
+  #find(state: HmmState, parent: Branch | undefined): Branch | undefined {
+    let branch = (parent ?? this.#root).firstChild;
+    while (branch && branch.state !== state) branch = branch.nextSibling;
+    return branch;
+  }
+
+  #grow(state: HmmState, parent: Branch | undefined, grandparent: Branch | undefined): Branch {
+    const node = this.#builder.addState(state);
+    const reward = state.startsPhone ? this.#phoneReward : 0;
+    if (parent) this.#builder.addStep(parent.node, node, reward);
+    else this.entrances.push({ node, score: this.#entranceScore + reward });
+    if (grandparent && parent?.state.isOptional) this.#builder.addStep(grandparent.node, node, reward);
+    const holder = parent ?? this.#root;
+    return (holder.firstChild = { state, node, firstChild: undefined, nextSibling: holder.firstChild });
+  }
+}

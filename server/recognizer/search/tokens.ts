@@ -1,0 +1,78 @@
+import { NO_NAME } from './network.js';
+
+export const NO_TOKEN = -1;
+
+/**
+ * The live paths at one frame, as parallel arrays. A node keeps its best path that has passed no name, and the best
+ * path for each of a few names, which is what makes the decoder's list of best names exact.
+ */
+export class Tokens {
+  count = 0;
+  node = new Int32Array(1024);
+  score = new Float64Array(1024);
+  name = new Int32Array(1024);
+  /** An index into the decoder's word links. */
+  link = new Int32Array(1024);
+  #nextAtNode = new Int32Array(1024);
+  #firstAtNode: Int32Array = new Int32Array(0);
+  #maxNames = 0;
+
+  /** Starts a frame. `firstAtNode` is borrowed until `seal`, and must hold `NO_TOKEN` for every node. */
+  open(firstAtNode: Int32Array, maxNames: number): void {
+    this.count = 0;
+    this.#firstAtNode = firstAtNode;
+    this.#maxNames = maxNames;
+  }
+
+  seal(): void {
+    for (let token = 0; token < this.count; token++) this.#firstAtNode[this.node[token]!] = NO_TOKEN;
+  }
+
+  /** Keeps the path if it is among the node's best, and says whether it did. */
+  offer(node: number, score: number, name: number, link: number): boolean {
+    let token = this.#firstAtNode[node]!;
+    // Nearly every node holds one token or none; keeping those cases short lets the compiler inline them.
+    if (token !== NO_TOKEN && this.name[token] !== name) token = this.#findRival(token, name);
+    if (token === NO_TOKEN) token = this.#append(node);
+    else if (this.score[token]! >= score) return false;
+    this.score[token] = score;
+    this.name[token] = name;
+    this.link[token] = link;
+    return true;
+  }
+
+  /** The token that a path through `name` has to beat, or `NO_TOKEN` if the node has room for it. */
+  #findRival(firstToken: number, name: number): number {
+    let weakest = NO_TOKEN;
+    let nameCount = 0;
+    for (let token = firstToken; token !== NO_TOKEN; token = this.#nextAtNode[token]!) {
+      if (this.name[token] === name) return token;
+      if (this.name[token] === NO_NAME) continue;
+      nameCount++;
+      if (weakest === NO_TOKEN || this.score[token]! < this.score[weakest]!) weakest = token;
+    }
+    return name !== NO_NAME && nameCount === this.#maxNames ? weakest : NO_TOKEN;
+  }
+
+  #append(node: number): number {
+    if (this.count === this.node.length) this.#grow();
+    const token = this.count++;
+    this.node[token] = node;
+    this.#nextAtNode[token] = this.#firstAtNode[node]!;
+    this.#firstAtNode[node] = token;
+    return token;
+  }
+
+  #grow(): void {
+    const doubled = <T extends Int32Array | Float64Array>(old: T, Type: new (length: number) => T): T => {
+      const grown = new Type(2 * old.length);
+      grown.set(old);
+      return grown;
+    };
+    this.node = doubled(this.node, Int32Array);
+    this.score = doubled(this.score, Float64Array);
+    this.name = doubled(this.name, Int32Array);
+    this.link = doubled(this.link, Int32Array);
+    this.#nextAtNode = doubled(this.#nextAtNode, Int32Array);
+  }
+}

@@ -1,0 +1,62 @@
+/** What a caller says along an arc. */
+export type Speech =
+  | { kind: 'nothing' }
+  | { kind: 'words'; text: string }
+  | { kind: 'name' }
+  | { kind: 'anynode'; side: 'leading' | 'trailing' };
+
+export interface WordArc {
+  from: number;
+  to: number;
+  speech: Speech;
+  /** Never above zero. */
+  score: number;
+}
+
+/** The sentences of a network, as arcs between numbered junctions. Silence is allowed at every junction. */
+export interface WordGraph {
+  start: number;
+  end: number;
+  arcs: WordArc[];
+}
+
+/** Silence, leading anynode, at most one name, trailing anynode, silence. */
+export function anynodeGraph(entrancePenalty: number): WordGraph {
+  const optional = (from: number, speech: Speech, score = 0): WordArc[] => [
+    { from, to: from + 1, speech, score },
+    { from, to: from + 1, speech: { kind: 'nothing' }, score: 0 },
+  ];
+  return {
+    start: 0,
+    end: 3,
+    arcs: [
+      ...optional(0, { kind: 'anynode', side: 'leading' }),
+      ...optional(1, { kind: 'name' }, -entrancePenalty),
+      ...optional(2, { kind: 'anynode', side: 'trailing' }),
+    ],
+  };
+}
+
+export function arcsByJunction(arcs: readonly WordArc[]): Map<number, WordArc[]> {
+  const byJunction = new Map<number, WordArc[]>();
+  for (const arc of arcs) {
+    if (!byJunction.has(arc.from)) byJunction.set(arc.from, []);
+    byJunction.get(arc.from)!.push(arc);
+  }
+  return byJunction;
+}
+
+/** Every junction that the given arcs lead to from `origin`, itself included, with the best score of getting there. */
+export function reachableFrom(origin: number, arcs: Map<number, WordArc[]>): Map<number, number> {
+  const scores = new Map([[origin, 0]]);
+  const pending = [origin];
+  for (const junction of pending) {
+    for (const arc of arcs.get(junction) ?? []) {
+      const score = scores.get(junction)! + arc.score;
+      if (score <= (scores.get(arc.to) ?? -Infinity)) continue;
+      scores.set(arc.to, score);
+      pending.push(arc.to);
+    }
+  }
+  return scores;
+}

@@ -1,0 +1,46 @@
+import type { Logger } from 'pino';
+import type { Graphs } from '../graphs.js';
+import type { RecognizerSettings } from '../settings.js';
+import { DecoderThread, type Listener, type ListenerEvent } from './decoder-thread.js';
+
+/** Spreads calls over decoder threads, and replaces a thread that crashes. */
+export class DecoderPool {
+  readonly #threads = new Set<DecoderThread>();
+  readonly #settings: RecognizerSettings;
+  readonly #log: Logger;
+
+  constructor(settings: RecognizerSettings, log: Logger) {
+    this.#settings = settings;
+    this.#log = log;
+  }
+
+  async start(threadCount: number): Promise<void> {
+    await Promise.all(Array.from({ length: threadCount }, () => this.#addThread()));
+  }
+
+  get isReady(): boolean {
+    return this.#threads.size > 0;
+  }
+
+  listen(graphs: Graphs, onEvent: (event: ListenerEvent) => void): Listener {
+    const [idlest] = [...this.#threads].sort((a, b) => a.sessionCount - b.sessionCount);
+    if (!idlest) throw new Error('No decoder thread is running');
+    return idlest.listen(graphs, onEvent);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#threads].map((thread) => thread.close()));
+  }
+
+  async #addThread(): Promise<void> {
+    const thread: DecoderThread = new DecoderThread(this.#settings, (error) => {
+      if (!this.#threads.delete(thread)) return;
+      this.#log.error(error, 'A decoder thread crashed');
+      this.#addThread().catch((cause: unknown) => {
+        this.#log.error(cause, 'A decoder thread could not be replaced');
+      });
+    });
+    await thread.ready;
+    this.#threads.add(thread);
+  }
+}

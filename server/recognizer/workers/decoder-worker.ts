@@ -1,0 +1,33 @@
+import { on } from 'node:events';
+import { parentPort, workerData } from 'node:worker_threads';
+import { loadNeuralModel } from '../acoustic/neural/neural-model.js';
+import { DecoderSession } from '../decoder-session.js';
+import { Recognizer } from '../recognizer.js';
+import type { RecognizerSettings } from '../settings.js';
+import type { FromWorker, ToWorker } from './messages.js';
+
+const port = parentPort!;
+const post = (message: FromWorker) => {
+  port.postMessage(message);
+};
+
+const model = await loadNeuralModel();
+const sessions = new Map<number, { decoder: DecoderSession; turn: number }>();
+post({ type: 'ready' });
+
+// One message at a time, so that a session's audio waits while it is being decoded.
+for await (const [message] of on(port, 'message') as AsyncIterable<[ToWorker]>) {
+  if (message.type === 'open') {
+    const recognizer = new Recognizer(model, message.graphs, workerData as RecognizerSettings);
+    sessions.set(message.session, { decoder: new DecoderSession(recognizer), turn: 0 });
+  } else if (message.type === 'close') {
+    sessions.delete(message.session);
+  } else {
+    const session = sessions.get(message.session)!;
+    if (session.turn !== message.turn) session.decoder.nextTurn();
+    session.turn = message.turn;
+    for (const event of await session.decoder.push(message.samples, message.echoDb)) {
+      post({ type: 'event', session: message.session, turn: message.turn, event });
+    }
+  }
+}

@@ -1,0 +1,1 @@
+export { buildGraphs as default } from '../graphs.js';
