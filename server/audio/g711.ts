@@ -7,3 +7,5 @@ export interface G711 {
 
 export const mulaw: G711 = alawmulaw.mulaw;
 export const alaw: G711 = alawmulaw.alaw;
+
+export const MULAW_SILENCE = 0xff;

@@ -21,6 +21,11 @@ program
   .option('--say <text...>', 'the same in a synthetic voice, after any files')
   .action(async (files: string[], options: CallOptions) => (await import('./commands/call.js')).call(files, options));
 
+program
+  .command('ready')
+  .description('exit with 0 if the running server can take calls, and otherwise say why not')
+  .action(async () => (await import('./commands/ready.js')).ready());
+
 const recognizerCommand = (name: string) =>
   program
     .command(name)

@@ -1,6 +1,9 @@
 import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { MIN_TOKEN_LENGTH } from '../access/tokens.js';
 import { InputError } from '../errors.js';
+import { EXTENSION } from '../extension.js';
 import { DEFAULT_RECOGNIZER_SETTINGS, SEARCHES, type RecognizerSettings } from '../recognizer/settings.js';
 import { shippedPath } from '../shipped.js';
 
@@ -29,8 +32,12 @@ const between = (min: number, max: number, kind: 'whole number' | 'number' = 'wh
 });
 const anyText = matching(/./, 'text');
 const port = between(1, 65535);
-const secret = matching(/^[!-~]{16,}$/, 'at least 16 characters, with no spaces');
+const secret = matching(new RegExp(`^[!-~]{${MIN_TOKEN_LENGTH},}$`), `at least ${MIN_TOKEN_LENGTH} characters, with no spaces`);
 const ipv4: Format<string> = { expected: 'an IPv4 address', parse: (text) => (isIP(text) === 4 ? text : undefined) };
+const ownAddress: Format<string> = {
+  expected: 'one IPv4 address of this machine (not 0.0.0.0), because callers are told to send audio there',
+  parse: (text) => (text === '0.0.0.0' ? undefined : ipv4.parse(text)),
+};
 const ipv4Ranges: Format<string[]> = {
   expected: 'IPv4 addresses or ranges such as 192.0.2.0/24, with commas between',
   parse(text) {
@@ -53,7 +60,7 @@ export const SETTINGS = {
   DATA_DIR: setting(anyText, 'data'),
   SEED_FILE: setting(anyText, undefined),
   GRAMMAR_DIR: setting(anyText, shippedPath('grammars')),
-  OPERATOR: setting(matching(/^[+*]?\d{1,20}$/, 'an extension such as 0 or 100'), '0'),
+  OPERATOR: setting(matching(EXTENSION, 'an extension such as 0 or 100'), '0'),
   LOG_LEVEL: setting(oneOf('debug', 'info', 'warn', 'error', 'silent'), 'info'),
 
   HTTP_HOST: setting(ipv4, '127.0.0.1'),
@@ -62,7 +69,7 @@ export const SETTINGS = {
   GATEWAY_TOKEN: setting(secret, undefined),
   ATTENDANT_URL: setting(matching(/^https?:\/\/[\w.-]+(:\d{1,5})?$/, 'a URL such as http://192.0.2.1:8080'), undefined),
 
-  SIP_HOST: setting(ipv4, '127.0.0.1'),
+  SIP_HOST: setting(ownAddress, '127.0.0.1'),
   SIP_PORT: setting(port, 5060),
   SIP_PEERS: setting(ipv4Ranges, undefined),
   RTP_PORTS: setting(portRange, { first: 20000, last: 20999 }),
@@ -114,6 +121,14 @@ export function recognizerSettings(settings: Settings): RecognizerSettings {
   };
 }
 
+export function adminTokenPath({ DATA_DIR }: Settings): string {
+  return join(DATA_DIR, 'admin-token');
+}
+
 export function attendantUrl({ ATTENDANT_URL, HTTP_HOST, HTTP_PORT }: Settings): string {
   return ATTENDANT_URL ?? `http://${HTTP_HOST === '0.0.0.0' ? '127.0.0.1' : HTTP_HOST}:${HTTP_PORT}`;
+}
+
+export function gatewayToken(settings: Settings): string {
+  return required(settings, 'GATEWAY_TOKEN', 'a gateway and an attendant that run apart must share it');
 }

@@ -1,6 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { Compile } from 'typebox/compile';
 import { InputError } from '../errors.js';
+import { EXTENSION } from '../extension.js';
 import { spokenWords } from '../lexicon/words.js';
 
 export const MAX_ENTRIES = 20_000;
@@ -15,8 +16,8 @@ const Name = Type.String({
   description: '1 to 100 characters on one line, with none garbled',
 });
 
-export const Extension = Type.String({
-  pattern: '^[+*]?[0-9]{1,20}$',
+const Extension = Type.String({
+  pattern: EXTENSION.source,
   description: 'a string of 1 to 20 digits, which may start with + or *',
 });
 

@@ -11,6 +11,7 @@ import { TurnAudio } from './turn-audio.js';
 import { TurnSearch, type LocatedMatch } from './turn-search.js';
 
 const MAX_CANDIDATES = 5;
+const MAX_COMMAND_MS = 4000;
 const SECOND_NAME_CONFIDENCE = 0.2;
 /** "This is" need only fit nearly as well as the anynode, since all it causes is a question. */
 const MIN_UNWANTED_GAIN = -6;
@@ -51,10 +52,11 @@ export class Recognizer {
       isUnwanted = search.gainOf(this.#graphs.unwanted, before) >= MIN_UNWANTED_GAIN;
       const second = this.#findSecondName(search, located);
       if (second) ranked = sharingConfidence(isUnwanted ? [second, best] : [best, second]);
-    } else {
+    } else if (samples.length <= MAX_COMMAND_MS * SAMPLES_PER_MS) {
       const commands = Object.entries(this.#graphs.commands);
       command = chooseCommand(
         commands.map(([name, network]) => ({ command: name as Command, misfit: search.misfitOf(network) })),
+        best,
       );
     }
 

@@ -6,6 +6,8 @@ const TRANSFER_CONFIDENCE = 0.95;
 export const ASK_CONFIDENCE = 0.03;
 /** About one phone plainly wrong, beside the usual doubt. More, and the caller may want an unlisted name that shares a word with this one. */
 const MAX_TRANSFER_MISFIT = 11;
+/** A long name gathers more of the usual doubt. */
+const MAX_MISFIT_PER_GAIN = 0.45;
 /** A rival with this share of the best name's confidence could as well be the one. */
 const CLOSE_RIVAL_RATIO = 0.3;
 
@@ -17,7 +19,8 @@ export interface Doubts {
 }
 
 export function isSure(best: RankedMatch): boolean {
-  return best.confidence >= TRANSFER_CONFIDENCE && best.misfit <= MAX_TRANSFER_MISFIT;
+  const maxMisfit = Math.max(MAX_TRANSFER_MISFIT, MAX_MISFIT_PER_GAIN * best.gain);
+  return best.confidence >= TRANSFER_CONFIDENCE && best.misfit <= maxMisfit;
 }
 
 export function decide([best, rival]: RankedMatch[], doubts: Doubts): Decision {

@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pino, type Logger } from 'pino';
+import { newToken } from '../../access/tokens.js';
+import { findProblem } from '../readiness.js';
+import { adminTokenPath, attendantUrl, readSettings, type Settings } from '../settings.js';
+import { SupervisedRole } from '../supervised-role.js';
+
+export type Role = 'gateway' | 'attendant';
+
+const STOP_LIMIT_MS = 5000;
+const READY_POLL_MS = 50;
+const READY_POLLS = 40;
+
+export async function serve(role: Role | undefined): Promise<void> {
+  const settings = readSettings();
+  const log = pino({ level: settings.LOG_LEVEL, base: { role: role ?? 'supervisor', pid: process.pid } });
+  if (!role) return supervise(settings, log);
+
+  const service =
+    role === 'gateway'
+      ? await (await import('../start-gateway.js')).startGateway(settings, log)
+      : await (await import('../start-attendant.js')).startAttendant(settings, log);
+  stopOnRequest(() => service.close());
+  process.send?.('started');
+}
+
+async function supervise(settings: Settings, log: Logger): Promise<void> {
+  const environment = { ...process.env, PUTTHROUGH_GATEWAY_TOKEN: settings.GATEWAY_TOKEN ?? newToken() };
+  const attendant = new SupervisedRole('attendant', environment, log);
+  const gateway = new SupervisedRole('gateway', environment, log);
+  // The attendant goes first, so that the gateway is still there for its callers.
+  const close = () => attendant.close().then(() => gateway.close());
+  stopOnRequest(close);
+  if (!(await attendant.start()) || !(await gateway.start())) {
+    await close();
+    process.exit(1);
+  }
+
+  const url = attendantUrl(settings);
+  let problem = await findProblem(url);
+  for (let poll = 0; problem && poll < READY_POLLS; poll++) problem = await sleep(READY_POLL_MS).then(() => findProblem(url));
+  console.log(`
+putthrough is ${problem ? `running, but cannot take calls yet; see ${url}/readyz` : 'ready'}.
+  Call   sip:attendant@${settings.SIP_HOST}:${settings.SIP_PORT} (UDP or TCP)
+  API    ${url}/api/v1, with the bearer token in ${settings.ADMIN_TOKEN ? 'PUTTHROUGH_ADMIN_TOKEN' : adminTokenPath(settings)}
+  Try    npx putthrough call --say "can I talk to ${settings.SEED_FILE ? '…' : 'Margaret Sullivan'}"
+`);
+}
+
+/** Stops on a signal, or when the supervisor has gone. */
+function stopOnRequest(close: () => Promise<void>): void {
+  let stopping: Promise<unknown> | undefined;
+  for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) {
+    process.on(event, () => {
+      stopping ??= Promise.race([close(), sleep(STOP_LIMIT_MS)]).finally(() => process.exit(0));
+    });
+  }
+}

@@ -1,0 +1,64 @@
+import { EventEmitter } from 'node:events';
+import type { Logger } from 'pino';
+import type { WebSocket } from 'ws';
+import { SAMPLES_PER_MS } from '../audio/samples.js';
+import { encodePayload, MEDIA_FORMAT, parseToGateway, type CallStart, type ToAttendant, type ToGateway } from '../stream/messages.js';
+import { sendJson } from '../stream/send.js';
+import { openAttendantSocket, type AttendantAddress } from './attendant-socket.js';
+
+/** The gateway's end of one call's WebSocket. `lost` means that it closed without being asked to. */
+export class CallStream extends EventEmitter<{ message: [ToGateway]; lost: [] }> {
+  readonly #socket: WebSocket;
+  readonly #callId: string;
+  #sequenceNumber = 0;
+  #chunk = 0;
+  #sentSamples = 0;
+  #isStopped = false;
+
+  constructor(attendant: AttendantAddress, callId: string, customParameters: Required<CallStart>['customParameters'], log: Logger) {
+    super();
+    this.#callId = callId;
+    const socket = (this.#socket = openAttendantSocket(attendant));
+    socket.on('open', () => {
+      sendJson(socket, { event: 'connected', protocol: 'Call', version: '1.0.0' });
+      const start = { streamSid: callId, callSid: callId, tracks: ['inbound'], mediaFormat: MEDIA_FORMAT, customParameters };
+      this.send({ event: 'start', start });
+    });
+    socket.on('message', (data: Buffer) => {
+      const message = parseToGateway(data.toString());
+      if (!message) log.warn('Dropped a malformed message from the attendant');
+      else if (!this.#isStopped) this.emit('message', message);
+    });
+    socket.on('error', (error) => {
+      if (!this.#isStopped) log.warn(`The stream to the attendant failed: ${error.message}`);
+    });
+    socket.on('close', () => {
+      if (!this.#isStopped) this.emit('lost');
+    });
+  }
+
+  send(message: ToAttendant): void {
+    sendJson(this.#socket, { ...message, sequenceNumber: String(++this.#sequenceNumber), streamSid: this.#callId });
+  }
+
+  sendAudio(mulawBytes: Uint8Array): void {
+    if (this.#isStopped) return;
+    const timestamp = String(Math.round(this.#sentSamples / SAMPLES_PER_MS));
+    const media = { track: 'inbound', chunk: String(++this.#chunk), timestamp, payload: encodePayload(mulawBytes) };
+    this.#sentSamples += mulawBytes.length;
+    this.send({ event: 'media', media });
+  }
+
+  sendKey(digit: string): void {
+    const dtmf = { track: 'inbound_track', digit };
+    this.send({ event: 'dtmf', dtmf });
+  }
+
+  stop(): void {
+    if (this.#isStopped) return;
+    this.#isStopped = true;
+    const message = { event: 'stop', stop: { callSid: this.#callId } } as const;
+    this.send(message);
+    this.#socket.close();
+  }
+}

@@ -1,0 +1,112 @@
+import { EventEmitter } from 'node:events';
+import { KEYS } from './rtp/keys.js';
+import type { RtpSession } from './rtp/rtp-session.js';
+import { LocalDescription, readRemoteMedia, type RemoteMedia } from './rtp/sdp.js';
+import { ALLOWED_METHODS, sdpContent, type Content, type Dialog, type DialogEvents, type DialogRequest, type IncomingCall, type OutgoingCall, type Signalling } from './sip/signalling.js';
+
+/** One SIP dialog with its audio, whichever end called. A `notify` or `refer` listener must answer the request. */
+export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; refer: [DialogRequest]; end: [] }> {
+  readonly rtp: RtpSession;
+  readonly #description: LocalDescription;
+  readonly #ending = new AbortController();
+  readonly #dialogEvents: DialogEvents = {
+    onRequest: this.#handleRequest.bind(this),
+    onAck: this.#handleAck.bind(this),
+    onEnd: this.hangUp.bind(this),
+  };
+  #dialog: Dialog | undefined;
+  #remote: RemoteMedia | undefined;
+  #signallingAddress: string | undefined;
+  #isAwaitingAnswer = false;
+
+  constructor(rtp: RtpSession) {
+    super();
+    this.rtp = rtp;
+    this.#description = new LocalDescription(rtp.local);
+    rtp.on('key', (key) => this.emit('key', key));
+  }
+
+  get ended(): AbortSignal {
+    return this.#ending.signal;
+  }
+
+  async accept(call: IncomingCall): Promise<void> {
+    this.#signallingAddress = call.source.address;
+    const sdp = this.#negotiate(call.offer);
+    if (sdp === undefined) call.reject(488);
+    this.#adopt(sdp === undefined ? undefined : await call.answer(sdp, this.#dialogEvents));
+  }
+
+  /** Resolves to the final SIP status. Hanging up meanwhile cancels the call. */
+  async dial(signalling: Signalling, call: Omit<OutgoingCall, 'offer' | 'cancel'>): Promise<number> {
+    const outgoing = { ...call, offer: this.#description.offer(), cancel: this.ended };
+    const { status, answered } = await signalling.dial(outgoing, this.#dialogEvents);
+    this.#adopt(answered?.dialog);
+    if (!answered || this.#connect(answered.answer)) return status;
+    this.hangUp();
+    return 488;
+  }
+
+  async request(method: string, content?: Content): Promise<number> {
+    return (await this.#dialog?.request(method, content)) ?? 481;
+  }
+
+  hangUp(): void {
+    this.#dialog?.hangUp();
+    if (this.ended.aborted) return;
+    this.#ending.abort();
+    this.rtp.close();
+    this.emit('end');
+  }
+
+  #adopt(dialog: Dialog | undefined): void {
+    this.#dialog = dialog;
+    if (!dialog || this.ended.aborted) this.hangUp();
+  }
+
+  /** Our answer to an offer, or our own offer if there is none. Undefined if we have no codec in common. */
+  #negotiate(offer: string): string | undefined {
+    this.#isAwaitingAnswer = offer.trim() === '';
+    if (this.#isAwaitingAnswer) return this.#description.offer(this.#remote);
+    const remote = this.#connect(offer);
+    return remote && this.#description.answer(remote);
+  }
+
+  #connect(sdp: string): RemoteMedia | undefined {
+    const remote = readRemoteMedia(sdp);
+    if (remote) this.rtp.connect((this.#remote = remote), this.#signallingAddress);
+    return remote;
+  }
+
+  #handleAck(body: string): void {
+    // An ACK cannot be refused, so an answer that we cannot use ends the call (RFC 3261 section 13.2.2.4).
+    if (this.#isAwaitingAnswer && !this.#connect(body)) this.hangUp();
+    this.#isAwaitingAnswer = false;
+  }
+
+  #handleRequest(request: DialogRequest): void {
+    const { method, body } = request;
+    if (method === 'INVITE' || (method === 'UPDATE' && body.trim())) {
+      const sdp = this.#negotiate(body);
+      if (sdp === undefined) request.respond(488);
+      else request.respond(200, sdpContent(sdp));
+    } else if (method === 'INFO') {
+      request.respond(200);
+      const key = keyInInfo(request);
+      if (key) this.emit('key', key);
+    } else if (method === 'NOTIFY') {
+      if (!this.emit('notify', request)) request.respond(200);
+    } else if (method === 'UPDATE' || method === 'OPTIONS') {
+      request.respond(200);
+    } else if (method !== 'REFER' || !this.emit('refer', request)) {
+      request.respond(405, { headers: { Allow: ALLOWED_METHODS } });
+    }
+  }
+}
+
+/** "Signal=5" as application/dtmf-relay, or "5" as application/dtmf. Some phones send * and # as 10 and 11. */
+function keyInInfo(request: DialogRequest): string | undefined {
+  if (!/^application\/dtmf/i.test(request.header('Content-Type') ?? '')) return undefined;
+  const signal = /^(?:Signal *= *)?(\d{1,2}|[*#A-D]) *$/im.exec(request.body)?.[1]?.toUpperCase();
+  return signal && /\d/.test(signal) ? KEYS[Number(signal)] : signal;
+}

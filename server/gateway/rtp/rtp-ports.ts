@@ -1,0 +1,32 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { MediaClock } from './media-clock.js';
+import { RtpSession } from './rtp-session.js';
+
+/** Opens RTP sessions on the even ports of a range (RFC 3550 section 11). */
+export class RtpPorts {
+  readonly #address: string;
+  /** Longest unused first, so that the stray packets of one call do not reach the next. */
+  readonly #free: number[] = [];
+  readonly #clock = new MediaClock();
+
+  constructor(address: string, { first, last }: { first: number; last: number }) {
+    this.#address = address;
+    for (let port = first + (first % 2); port <= last; port += 2) this.#free.push(port);
+  }
+
+  /** Resolves to undefined if every port is taken. */
+  async open(): Promise<RtpSession | undefined> {
+    for (let tries = this.#free.length, port; tries > 0 && (port = this.#free.shift()) !== undefined; tries--) {
+      const taken = port;
+      const socket = createSocket('udp4').once('close', () => this.#free.push(taken));
+      try {
+        await once(socket.bind(port, this.#address), 'listening');
+        return new RtpSession(socket, this.#clock);
+      } catch {
+        socket.close();
+      }
+    }
+    return undefined;
+  }
+}

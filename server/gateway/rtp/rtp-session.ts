@@ -1,0 +1,99 @@
+import { randomInt } from 'node:crypto';
+import type { RemoteInfo, Socket } from 'node:dgram';
+import { EventEmitter } from 'node:events';
+import { FRAME_SAMPLES } from '../../audio/samples.js';
+import { keyPayloads } from './keys.js';
+import type { MediaClock } from './media-clock.js';
+import { formatRtp, parseRtp, type RtpPacket } from './packet.js';
+import { Playout } from './playout.js';
+import { Receiver } from './receiver.js';
+import { OFFERED_KEY_PAYLOAD_TYPE, type RemoteMedia } from './sdp.js';
+
+const MAX_QUEUED_KEYS = 32;
+
+/** One call's audio in both directions, as μ-law whatever the codec on the wire. */
+export class RtpSession extends EventEmitter<{ audio: [Uint8Array]; key: [string] }> {
+  readonly playout = new Playout();
+  readonly local: { address: string; port: number };
+  lastPacketMs = performance.now();
+  readonly #socket: Socket;
+  readonly #stopClock: () => void;
+  readonly #receiver = new Receiver({
+    onAudio: (audio) => {
+      if (!this.#remote?.isHolding) this.emit('audio', audio);
+    },
+    onKey: (key) => this.emit('key', key),
+  });
+  readonly #sent = { ssrc: randomInt(2 ** 32), sequence: randomInt(2 ** 16), timestamp: randomInt(2 ** 32) };
+  readonly #keysToSend: string[] = [];
+  #keyPackets: Omit<RtpPacket, 'ssrc' | 'sequence'>[] = [];
+  #remote: RemoteMedia | undefined;
+  #signallingAddress: string | undefined;
+  #hasHeardFromRemote = false;
+  #isClosed = false;
+
+  constructor(socket: Socket, clock: MediaClock) {
+    super();
+    this.#socket = socket;
+    this.local = socket.address();
+    socket.on('message', this.#receive.bind(this));
+    // A packet that cannot be sent is as good as lost.
+    socket.on('error', () => undefined);
+    this.#stopClock = clock.subscribe(this.#tick.bind(this));
+  }
+
+  /** Starts the audio, or follows a change to it. */
+  connect(remote: RemoteMedia, signallingAddress?: string): void {
+    if (remote.address !== this.#remote?.address || remote.port !== this.#remote.port) this.#hasHeardFromRemote = false;
+    this.#remote = remote;
+    this.#signallingAddress = signallingAddress;
+    // Where the two ends number keys differently, peers disagree on whose number to send with.
+    this.#receiver.keyPayloadTypes = [remote.keyPayloadType ?? OFFERED_KEY_PAYLOAD_TYPE, OFFERED_KEY_PAYLOAD_TYPE];
+  }
+
+  sendKey(key: string): void {
+    if (this.#keysToSend.length < MAX_QUEUED_KEYS) this.#keysToSend.push(key);
+  }
+
+  close(): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    this.#stopClock();
+    this.#socket.close();
+  }
+
+  #receive(bytes: Buffer, { address, port }: RemoteInfo): void {
+    const remote = this.#remote;
+    const packet = parseRtp(bytes);
+    if (!remote || !packet) return;
+    // Some peers send from another port than they listen on. Once the announced one is heard, no other is.
+    if (address === remote.address && port === remote.port) this.#hasHeardFromRemote = true;
+    else if (this.#hasHeardFromRemote || (address !== remote.address && address !== this.#signallingAddress)) return;
+    this.lastPacketMs = performance.now();
+    this.#receiver.push(packet, this.lastPacketMs);
+  }
+
+  #tick(nowMs: number): void {
+    const remote = this.#remote;
+    if (!remote) return;
+    this.#receiver.tick(nowMs);
+    this.#sent.timestamp += FRAME_SAMPLES;
+    if (remote.isHolding) return;
+    const { timestamp } = this.#sent;
+    const payload = remote.codec.fromMulaw(this.playout.nextFrame());
+    const content = this.#nextKeyPacket(remote) ?? { marker: false, payloadType: remote.codec.payloadType, timestamp, payload };
+    // Whoever heard that audio or reached a mark may have ended the call.
+    if (this.#isClosed) return;
+    const packet = formatRtp({ ...content, ssrc: this.#sent.ssrc, sequence: this.#sent.sequence++ });
+    this.#socket.send(packet, remote.port, remote.address);
+  }
+
+  #nextKeyPacket({ keyPayloadType: payloadType }: RemoteMedia) {
+    const key = this.#keyPackets.length === 0 && this.#keysToSend.shift();
+    if (key && payloadType !== undefined) {
+      const { timestamp } = this.#sent;
+      this.#keyPackets = keyPayloads(key).map((payload, index) => ({ marker: index === 0, payloadType, timestamp, payload }));
+    }
+    return this.#keyPackets.shift();
+  }
+}

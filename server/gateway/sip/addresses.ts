@@ -1,0 +1,54 @@
+import { unescape } from 'node:querystring';
+import type { Peer } from './signalling.js';
+
+export const DEFAULT_SIP_PORT = 5060;
+
+/** Splits a header at its commas, except those in quotes or angle brackets (RFC 3261 section 7.3.1). */
+export function splitList(value: string): string[] {
+  return (value.match(/(?:"(?:\\.|[^"\\])*"?|<[^>]*>?|[^,"<])+/g) ?? []).map((item) => item.trim());
+}
+
+/** The value of `;name=value`; empty if it has none, and undefined if it is absent. */
+export function parameterOf(text: string, name: string): string | undefined {
+  for (const parameter of text.split(';').slice(1)) {
+    const [key, value = ''] = parameter.split('=');
+    if (key!.trim().toLowerCase() === name) return value.trim();
+  }
+  return undefined;
+}
+
+/** Reads `"Name" <uri>;parameters` or `uri;parameters` (RFC 3261 section 20.10). */
+export function parseAddress(value: string): { uri: string; tag: string | undefined } {
+  const rest = value.replace(/^"(?:\\.|[^"\\])*"/, '');
+  const open = rest.indexOf('<');
+  const close = rest.indexOf('>', open);
+  if (open < 0 || close < 0) return { uri: rest.split(';')[0]!.trim(), tag: parameterOf(rest, 'tag') };
+  return { uri: rest.slice(open + 1, close), tag: parameterOf(rest.slice(close), 'tag') };
+}
+
+/** The number or user name in a sip: or tel: URI, unescaped. */
+export function userOf(uri: string): string {
+  return unescape(/^(?:sips?:(?=[^@]*@)|tel:)([^@;:]*)/i.exec(uri)?.[1] ?? '');
+}
+
+/** Text as the user part of a URI, where nothing in it can start a host, a parameter or a header. */
+export function escapeUser(text: string): string {
+  return encodeURIComponent(text.toWellFormed()).replaceAll('%2B', '+');
+}
+
+/** Where to send a request for this URI. */
+export function peerOf(uri: string): Peer | undefined {
+  const [, address, port, parameters] = /^sip:(?:[^@]*@)?([\w.-]+)(?::(\d{1,5}))?(;.*)?$/i.exec(uri) ?? [];
+  if (!address || !isPort(Number(port ?? DEFAULT_SIP_PORT))) return undefined;
+  const isTcp = parameterOf(parameters ?? '', 'transport')?.toLowerCase() === 'tcp';
+  return { address, port: Number(port ?? DEFAULT_SIP_PORT), transport: isTcp ? 'tcp' : 'udp' };
+}
+
+/** The part of a URI after the @ that reaches this peer. */
+export function hostPartOf({ address, port, transport }: Peer): string {
+  return `${address}:${port}${transport === 'tcp' ? ';transport=tcp' : ''}`;
+}
+
+export function isPort(port: number): boolean {
+  return Number.isInteger(port) && port >= 1 && port <= 65535;
+}

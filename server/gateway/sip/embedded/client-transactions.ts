@@ -1,0 +1,113 @@
+import { parameterOf } from '../addresses.js';
+import type { Peer } from '../signalling.js';
+import { randomToken } from './identifiers.js';
+import { cseqOf, headersNamed, listOf, type SipMessage, type SipRequest, type SipResponse } from './message.js';
+import { after, retransmit, T2_MS, TRANSACTION_MS } from './timers.js';
+import type { Transport } from './transport.js';
+
+/** Marks a branch as unique (RFC 3261 section 8.1.1.7). */
+const BRANCH_COOKIE = 'z9hG4bK';
+
+export interface Outcome {
+  status: number;
+  /** Absent when the status is our own: 408 for a timeout, 503 for a failed send (section 8.1.3.1). */
+  response?: SipResponse;
+}
+
+interface InviteOptions {
+  cancel: AbortSignal;
+  /** Called for every 2xx, repeats included, since each needs an ACK. */
+  onSuccess: (response: SipResponse) => void;
+}
+
+/** Sends requests, and repeats them over UDP until they are answered (RFC 3261 section 17.1). */
+export class ClientTransactions {
+  readonly #transport: Pick<Transport, 'send' | 'address' | 'port'>;
+  readonly #receivers = new Map<string, (response: SipResponse) => void>();
+
+  constructor(transport: Pick<Transport, 'send' | 'address' | 'port'>) {
+    this.#transport = transport;
+  }
+
+  receive(response: SipResponse): void {
+    this.#receivers.get(keyOf(response))?.(response);
+  }
+
+  withVia(request: SipRequest, peer: Peer): SipRequest {
+    const { address, port } = this.#transport;
+    const via = `SIP/2.0/${peer.transport.toUpperCase()} ${address}:${port};rport;branch=${BRANCH_COOKIE}${randomToken()}`;
+    return { ...request, headers: [['Via', via], ['Max-Forwards', '70'], ...request.headers] };
+  }
+
+  send(request: SipRequest, peer: Peer, invite?: InviteOptions): Promise<Outcome> {
+    return this.#run(this.withVia(request, peer), peer, invite);
+  }
+
+  #run(request: SipRequest, peer: Peer, invite?: InviteOptions): Promise<Outcome> {
+    return new Promise((resolve) => {
+      const key = keyOf(request);
+      let state: 'trying' | 'proceeding' | 'done' = 'trying';
+      const finish = (outcome: Outcome) => {
+        if (state === 'done') return;
+        state = 'done';
+        stopRetransmitting();
+        stopWaiting();
+        // An INVITE's final response is repeated until our ACK gets through.
+        after(invite ? TRANSACTION_MS : 0, () => this.#receivers.delete(key));
+        resolve(outcome);
+      };
+      const send = () => {
+        this.#transport.send(request, peer, () => {
+          finish({ status: 503 });
+        });
+      };
+      const resend = peer.transport === 'udp' ? send : () => undefined;
+      const wait = () =>
+        after(TRANSACTION_MS, () => {
+          finish({ status: 408 });
+        });
+      const cancel = () => {
+        if (state === 'done') return;
+        void this.#run(sameTransaction('CANCEL', request, request), peer);
+        stopWaiting = wait();
+      };
+      let stopRetransmitting = retransmit(resend, invite ? Infinity : T2_MS);
+      let stopWaiting = wait();
+
+      this.#receivers.set(key, (response) => {
+        if (response.status >= 200) {
+          if (response.status < 300) invite?.onSuccess(response);
+          else if (invite) this.#transport.send(sameTransaction('ACK', request, response), peer);
+          finish({ status: response.status, response });
+        } else if (state === 'trying') {
+          state = 'proceeding';
+          stopRetransmitting();
+          if (!invite) {
+            stopRetransmitting = retransmit(resend, T2_MS, T2_MS);
+            return;
+          }
+          // A ringing call waits as long as its caller likes, and only a ringing call can be cancelled (section 9.1).
+          stopWaiting();
+          if (invite.cancel.aborted) cancel();
+          else invite.cancel.addEventListener('abort', cancel);
+        }
+      });
+      send();
+    });
+  }
+}
+
+function keyOf(message: SipMessage): string {
+  return [parameterOf(listOf(message, 'Via')[0] ?? '', 'branch'), cseqOf(message).method].join('\n');
+}
+
+/** A CANCEL, or the ACK of a failure: both share the INVITE's branch (sections 9.1 and 17.1.1.3). */
+function sameTransaction(method: string, invite: SipRequest, toSource: SipMessage): SipRequest {
+  const copied = headersNamed(invite, 'Via', 'Max-Forwards', 'From', 'Call-ID', 'Route');
+  return {
+    method,
+    uri: invite.uri,
+    headers: [...copied, ...headersNamed(toSource, 'To'), ['CSeq', `${cseqOf(invite).number} ${method}`]],
+    body: '',
+  };
+}

@@ -1,0 +1,144 @@
+import { parseAddress, peerOf } from '../addresses.js';
+import { isSuccess, type Content, type Dialog, type DialogEvents, type Peer } from '../signalling.js';
+import type { ClientTransactions } from './client-transactions.js';
+import { cseqOf, headerOf, withContent, type Header, type SipMessage, type SipRequest } from './message.js';
+import type { ServerTransaction } from './server-transactions.js';
+import type { Transport } from './transport.js';
+
+/** RFC 3261 section 12.1. `local` and `remote` are whole From and To values, tags included. */
+export interface DialogState {
+  callId: string;
+  local: string;
+  remote: string;
+  contact: string;
+  remoteTarget: string;
+  routes: string[];
+  localSequence: number;
+  remoteSequence: number;
+  /** The hop that the dialog was set up with. */
+  peer: Peer;
+}
+
+interface Stack {
+  transport: Transport;
+  clients: ClientTransactions;
+  forget: () => void;
+}
+
+export function contactUriOf(message: SipMessage): string | undefined {
+  const { uri } = parseAddress(headerOf(message, 'Contact') ?? '');
+  return /^sips?:[!-~]+$/i.test(uri) ? uri : undefined;
+}
+
+export class EmbeddedDialog implements Dialog {
+  readonly #state: DialogState;
+  readonly #events: DialogEvents;
+  readonly #stack: Stack;
+  /** No request may be sent before our 200 is acknowledged (section 15). */
+  #established: Promise<unknown> = Promise.resolve();
+  #ack: SipRequest | undefined;
+  #isOver = false;
+
+  constructor(state: DialogState, events: DialogEvents, stack: Stack) {
+    this.#state = state;
+    this.#events = events;
+    this.#stack = stack;
+  }
+
+  /** Sends the 200 that sets the dialog up. */
+  accept(invite: ServerTransaction, content: Content): void {
+    this.#established = this.#answerInvite(invite, 200, content);
+  }
+
+  /** Acknowledges the 200 that set the dialog up, with the same ACK for each repeat. */
+  acknowledge(): void {
+    const peer = this.#nextHop();
+    this.#ack ??= this.#stack.clients.withVia(this.#build('ACK'), peer);
+    this.#stack.transport.send(this.#ack, peer);
+  }
+
+  async request(method: string, content?: Content): Promise<number> {
+    await this.#established;
+    return this.#isOver ? 481 : this.#send(method, content);
+  }
+
+  hangUp(): void {
+    if (this.#isOver) return;
+    this.#isOver = true;
+    void this.#established.then(() => this.#send('BYE')).then(this.#stack.forget);
+  }
+
+  receive(transaction: ServerTransaction): void {
+    const { request } = transaction;
+    if (request.method === 'BYE') {
+      transaction.respond(200);
+      this.#stack.forget();
+      if (this.#isOver) return;
+      this.#isOver = true;
+      this.#events.onEnd();
+      return;
+    }
+    if (this.#isOver || cseqOf(request).number < this.#state.remoteSequence) {
+      transaction.respond(this.#isOver ? 481 : 500);
+      return;
+    }
+    this.#state.remoteSequence = cseqOf(request).number;
+    const refreshesTarget = request.method === 'INVITE' || request.method === 'UPDATE';
+    if (refreshesTarget) this.#state.remoteTarget = contactUriOf(request) ?? this.#state.remoteTarget;
+    this.#events.onRequest({
+      method: request.method,
+      body: request.body,
+      header: (name) => headerOf(request, name),
+      respond: (status, content) => {
+        if (request.method === 'INVITE') void this.#answerInvite(transaction, status, content);
+        else transaction.respond(status, refreshesTarget ? this.#withContact(content) : content);
+      },
+    });
+  }
+
+  /** Resolves at the ACK, or when the wait for it is over. */
+  #answerInvite(invite: ServerTransaction, status: number, content?: Content): Promise<void> {
+    invite.respond(status, this.#withContact(content));
+    return new Promise((resolve) => {
+      invite.onAck = (ack) => {
+        resolve();
+        if (this.#isOver || !isSuccess(status)) return;
+        if (ack) {
+          this.#events.onAck(ack.body);
+        } else {
+          this.hangUp();
+          this.#events.onEnd();
+        }
+      };
+    });
+  }
+
+  async #send(method: string, content?: Content): Promise<number> {
+    this.#state.localSequence++;
+    const request = this.#build(method, method === 'BYE' ? content : this.#withContact(content));
+    return (await this.#stack.clients.send(request, this.#nextHop())).status;
+  }
+
+  #build(method: string, content?: Content): SipRequest {
+    const { callId, local, remote, remoteTarget, routes, localSequence } = this.#state;
+    const headers: Header[] = [
+      ...routes.map((route): Header => ['Route', route]),
+      ['From', local],
+      ['To', remote],
+      ['Call-ID', callId],
+      ['CSeq', `${localSequence} ${method}`],
+    ];
+    return { method, uri: remoteTarget, ...withContent(headers, content) };
+  }
+
+  #withContact(content: Content = {}): Content {
+    return { ...content, headers: { Contact: this.#state.contact, ...content.headers } };
+  }
+
+  /** The connection that the call came on, while it lasts; otherwise the first route, or the far end itself. */
+  #nextHop(): Peer {
+    const { peer, routes, remoteTarget } = this.#state;
+    if (this.#stack.transport.isConnectedTo(peer)) return peer;
+    return peerOf(routes[0] ? parseAddress(routes[0]).uri : remoteTarget) ?? peer;
+  }
+}

@@ -1,0 +1,88 @@
+/*
+ * What the gateway needs of a SIP stack: dialogs, and requests inside them. What the requests mean (offers, keys,
+ * transfers) is decided above this line, once for all back ends.
+ */
+
+export interface Peer {
+  address: string;
+  port: number;
+  transport: 'udp' | 'tcp';
+}
+
+export interface Content {
+  headers?: Record<string, string>;
+  body?: string;
+}
+
+export interface DialogRequest {
+  method: string;
+  body: string;
+  header(name: string): string | undefined;
+  respond(status: number, content?: Content): void;
+}
+
+export interface DialogEvents {
+  /** Any request but ACK, CANCEL and BYE. It must be answered. */
+  onRequest(request: DialogRequest): void;
+  /** The body is an SDP answer, if our 200 held the offer. */
+  onAck(body: string): void;
+  /** The far end hung up, or can no longer be reached. Not called after `hangUp`. */
+  onEnd(): void;
+}
+
+export interface Dialog {
+  /** Resolves to the final status: 408 if none came, 481 if the dialog is over, 503 if it could not be sent. */
+  request(method: string, content?: Content): Promise<number>;
+  hangUp(): void;
+}
+
+export interface IncomingCall {
+  callId: string;
+  /** The From header, and the Request-URI. */
+  from: string;
+  uri: string;
+  source: Peer;
+  /** Empty when the caller leaves the offer to us. */
+  offer: string;
+  cancelled: AbortSignal;
+  reject(status: number): void;
+  /** Resolves to undefined if the caller has gone. */
+  answer(sdp: string, events: DialogEvents): Promise<Dialog | undefined>;
+}
+
+export interface OutgoingCall {
+  uri: string;
+  /** The user part of From, already escaped. */
+  fromUser: string;
+  offer: string;
+  callId?: string;
+  /** Sends CANCEL. The result is then 487, and a call answered too late is hung up. */
+  cancel: AbortSignal;
+}
+
+export interface DialResult {
+  status: number;
+  answered?: { dialog: Dialog; answer: string };
+}
+
+export interface SignallingEvents {
+  onCall(call: IncomingCall): void;
+  /** Why calls cannot arrive, or null once they can. */
+  onHealth(problem: string | null): void;
+}
+
+export interface Signalling {
+  start(events: SignallingEvents): Promise<void>;
+  dial(call: OutgoingCall, events: DialogEvents): Promise<DialResult>;
+  close(): Promise<void>;
+}
+
+export const ALLOWED_METHODS = 'INVITE, ACK, CANCEL, BYE, OPTIONS, INFO, UPDATE, NOTIFY';
+
+export function sdpContent(sdp: string): Required<Content> {
+  return { headers: { 'Content-Type': 'application/sdp', Allow: ALLOWED_METHODS }, body: sdp };
+}
+
+export function isSuccess(status: number): boolean {
+  return status >= 200 && status < 300;
+}

@@ -1,0 +1,18 @@
+export const PROMPTS = {
+  greeting: 'Hello. Who would you like to speak to?',
+  notUnderstood: "Sorry, I didn't get that. Please say the first and last name.",
+  silence: 'Please say the name of a person or department, or press zero for the operator.',
+  declined: 'Sorry. Who would you like to speak to?',
+  unknownExtension: "Sorry, I don't have that extension. Who would you like to speak to?",
+  operator: 'Putting you through to the operator.',
+  busy: 'Sorry, that line is busy. Putting you through to the operator.',
+  noAnswer: 'Sorry, there is no answer. Putting you through to the operator.',
+  failed: "Sorry, I couldn't connect you. Putting you through to the operator.",
+  goodbye: 'Sorry, nobody can take your call just now. Please try again later. Goodbye.',
+};
+
+export const NAME_PROMPTS = {
+  confirm: (name: string) => `Did you say ${name}?`,
+  confirmAgain: (name: string) => `Did you say ${name}? Please say yes or no, or press one for yes.`,
+  announce: (name: string) => `Putting you through to ${name}.`,
+};
