@@ -13,8 +13,8 @@ import { TurnSearch, type LocatedMatch } from './turn-search.js';
 const MAX_CANDIDATES = 5;
 const MAX_COMMAND_MS = 4000;
 const SECOND_NAME_CONFIDENCE = 0.2;
-/** "This is" need only fit nearly as well as the anynode, since all it causes is a question. */
-const MIN_UNWANTED_GAIN = -6;
+/** "This is" need only fit nearly as well as its rivals, since all it causes is a question. */
+const UNWANTED_TOLERANCE = 6;
 
 /** Samples in, ranked candidates and a decision out, against one version of the directory. */
 export class Recognizer {
@@ -48,8 +48,7 @@ export class Recognizer {
     let isUnwanted = false;
     let command: Command | null = null;
     if (best && located && isSure(best)) {
-      const before = { startFrame: 0, endFrame: located.startFrame };
-      isUnwanted = search.gainOf(this.#graphs.unwanted, before) >= MIN_UNWANTED_GAIN;
+      isUnwanted = this.#isUnwanted(search, located, results.fsg[0]);
       const second = this.#findSecondName(search, located);
       if (second) ranked = sharingConfidence(isUnwanted ? [second, best] : [best, second]);
     } else if (samples.length <= MAX_COMMAND_MS * SAMPLES_PER_MS) {
@@ -69,6 +68,13 @@ export class Recognizer {
       command,
       speechMs: samples.length / SAMPLES_PER_MS,
     };
+  }
+
+  /** Whether the words before a name are more like "this is" or "not" than like a request for it. */
+  #isUnwanted(search: TurnSearch, name: LocatedMatch, request: LocatedMatch | undefined): boolean {
+    const requestGain = request?.entry === name.entry ? request.gain - name.gain : -Infinity;
+    const gain = search.gainOf(this.#graphs.unwanted, { startFrame: 0, endFrame: name.startFrame });
+    return gain >= Math.max(-UNWANTED_TOLERANCE, requestGain - UNWANTED_TOLERANCE / 2);
   }
 
   /** The network spots one name, but a caller may give their own as well as the one they want. */

@@ -3,7 +3,7 @@ import type { RankedMatch } from './rank.js';
 
 const TRANSFER_CONFIDENCE = 0.95;
 /** A question costs the caller less than starting again, so even a long shot is worth one. */
-export const ASK_CONFIDENCE = 0.03;
+export const ASK_CONFIDENCE = 0.015;
 /** About one phone plainly wrong, beside the usual doubt. More, and the caller may want an unlisted name that shares a word with this one. */
 const MAX_TRANSFER_MISFIT = 11;
 /** A long name gathers more of the usual doubt. */

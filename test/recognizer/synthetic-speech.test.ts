@@ -1,0 +1,104 @@
+import fc from 'fast-check';
+import { beforeAll, expect, test } from 'vitest';
+import { readDirectoryFile } from '../../server/directory/directory-file.js';
+import { spokenForms } from '../../server/directory/entry.js';
+import { loadNeuralModel } from '../../server/recognizer/acoustic/neural/neural-model.js';
+import { DecoderSession } from '../../server/recognizer/decoder-session.js';
+import { loadGrammars } from '../../server/recognizer/grammar/load-grammars.js';
+import { buildGraphs } from '../../server/recognizer/graphs.js';
+import { withEntries } from '../../server/recognizer/recognition.js';
+import { Recognizer } from '../../server/recognizer/recognizer.js';
+import { DEFAULT_RECOGNIZER_SETTINGS } from '../../server/recognizer/settings.js';
+import { shippedPath } from '../../server/shipped.js';
+import { silence, speech, tone } from '../support/audio.js';
+
+let names, recognizerWith, recognizer;
+
+beforeAll(async () => {
+  const entries = await readDirectoryFile(shippedPath('directory/sample.csv'));
+  const [model, grammars] = [await loadNeuralModel(), await loadGrammars(shippedPath('grammars'))];
+  const graphs = buildGraphs({ spokenForms: entries.map(spokenForms), grammars, entrancePenalty: 4 });
+  names = entries.map(({ name }) => name);
+  recognizerWith = (change) => new Recognizer(model, { ...graphs, ...change?.(graphs) }, DEFAULT_RECOGNIZER_SETTINGS);
+  recognizer = recognizerWith();
+});
+
+const hear = async (text, using = recognizer) => withEntries(await using.recognizeClip(await speech(text)), names);
+
+test.each([
+  ['Gordon Smith', 'Gordon Smith'],
+  ['can I talk to Margaret Sullivan', 'Margaret Sullivan'],
+  ['somebody told me that Theodore Smith knows about my order', 'Theodore Smith'],
+  ['Maggie Sullivan please', 'Margaret Sullivan'],
+])('"%s" is put through', async (text, name) => {
+  const { decision, candidates, anynode } = await hear(text);
+  expect([decision, candidates[0].entry, anynode.entry]).toEqual(['transfer', name, name]);
+});
+
+test('a name in no dictionary can be reached', async () => {
+  expect((await hear('Oluwaseun Adeyemi Kowalczyk')).candidates[0].entry).toBe('Oluwaseun Adeyemi-Kowalczyk');
+});
+
+test.each([
+  'Mary Jones',
+  'Margaret Thatcher',
+  'I want to pay my bill',
+  'Cathy Reader',
+  'Maria Garcia',
+  'this is Gordon Smith',
+  'not Gordon Smith',
+  'this is Dana Whitlock, calling for Raj Patel',
+  'Dana Whitlock told me to ask for Gordon Smith',
+])('"%s" is not transferred without a question', async (text) => {
+  expect((await hear(text)).decision).not.toBe('transfer');
+});
+
+test('of two names, the one that is not wanted comes second', async () => {
+  const { candidates } = await hear('not Dana Whitlock, Gordon Smith');
+  expect(candidates.map(({ entry }) => entry)).toEqual(['Gordon Smith', 'Dana Whitlock']);
+});
+
+test('where the anynode network finds nothing, the grammar is heard and confirmed', async () => {
+  const deaf = recognizerWith(({ commands }) => ({ anynode: commands.no }));
+  const { decision, candidates, anynode, fsg } = await hear('can I talk to Margaret Sullivan', deaf);
+  expect([decision, candidates[0].entry, fsg.entry, anynode]).toEqual(['confirm', 'Margaret Sullivan', 'Margaret Sullivan', null]);
+});
+
+test.each([
+  ['yes', 'yes'],
+  ['no', 'no'],
+  ['can I speak to the operator', 'operator'],
+  ['payroll', null],
+])('"%s" is the command %s', async (text, command) => {
+  expect((await hear(text)).command).toBe(command);
+});
+
+test('silence, a tone and a click are rejected', async () => {
+  for (const samples of [silence(0), silence(2000), tone(440, 2000), tone(440, 10)]) {
+    expect((await recognizer.recognizeClip(samples)).decision).toBe('reject');
+  }
+});
+
+test('audio cut into random chunks decodes as it does whole', async () => {
+  const samples = await speech(600, 'um', 500, 'Gordon Smith', 1200, 'thank you', 1200);
+  const whole = await new DecoderSession(recognizer).push(samples);
+  expect(whole.map(({ type }) => type)).toEqual(['speech', 'heard', 'speech', 'heard']);
+  const check = async (cuts) => {
+    const session = new DecoderSession(recognizer);
+    const bounds = [0, ...cuts.sort((a, b) => a - b), samples.length];
+    const events = [];
+    for (let index = 1; index < bounds.length; index++) events.push(...(await session.push(samples.slice(bounds[index - 1], bounds[index]))));
+    expect(events).toEqual(whole);
+  };
+  await fc.assert(fc.asyncProperty(fc.array(fc.nat(samples.length), { maxLength: 400, size: 'max' }), check), { numRuns: 25 });
+});
+
+test('a caller who never stops gets one result', async () => {
+  const talk = await speech(...Array(4).fill('and then we went on and on about the weather and all of the other things'));
+  const events = await new DecoderSession(recognizer).push(talk);
+  expect(events.map(({ type }) => type)).toEqual(['speech', 'heard']);
+});
+
+test('sound no louder than the echo could be starts no turn', async () => {
+  expect(await new DecoderSession(recognizer).push(await speech(300, 'yes', 1000), -15)).toEqual([]);
+});

@@ -1,0 +1,38 @@
+import { spawn } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { wavFile } from './audio.js';
+import { LOOPBACK, scratchFile, scratchFolder, stopProcess } from './environment.js';
+
+/** A real softphone that answers by itself, plays `microphone` into each call, and records what it hears. */
+export function startBaresip({ user, port, microphone, command }) {
+  const folder = scratchFolder();
+  const config = [
+    `sip_listen ${LOOPBACK}:${port}`,
+    `net_interface ${LOOPBACK}`,
+    `dns_server ${LOOPBACK}:53`,
+    'module_path /usr/lib/baresip/modules',
+    ...['g711', 'aufile', 'aubridge', 'sndfile'].map((name) => `module ${name}.so`),
+    'module_tmp account.so',
+    'module_app menu.so',
+    `audio_source aufile,${scratchFile('microphone.wav', wavFile(microphone), folder)}`,
+    'audio_player aubridge,speaker',
+    'audio_alert aubridge,alert',
+    `snd_path ${folder}`,
+  ];
+  scratchFile('config', `${config.join('\n')}\n`, folder);
+  scratchFile('accounts', `<sip:${user}@${LOOPBACK}:${port}>;regint=0;answermode=auto;audio_codecs=PCMU\n`, folder);
+  const child = spawn('baresip', ['-4', '-f', folder, '-t', '40', ...(command ? ['-e', command] : [])]);
+  const phone = {
+    output: '',
+    /** The audio received in its latest call so far. */
+    heard() {
+      const latest = readdirSync(folder).filter((name) => name.endsWith('-dec.wav')).sort().at(-1);
+      const bytes = latest ? readFileSync(join(folder, latest)).subarray(44) : Buffer.alloc(0);
+      return Array.from({ length: bytes.length >> 1 }, (_, index) => bytes.readInt16LE(2 * index));
+    },
+    stop: () => stopProcess(child, 'SIGKILL'),
+  };
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (phone.output += text));
+  return phone;
+}

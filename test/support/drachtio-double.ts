@@ -1,0 +1,125 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { EmbeddedSignalling } from '../../server/gateway/sip/embedded/embedded-signalling.js';
+import { LOOPBACK, silentLog } from './environment.js';
+
+const PASSED_HEADERS = ['Content-Type', 'Event', 'Subscription-State'];
+const ADDED_BY_SERVER = /^(from|to|call-id|cseq|contact|content-length)$/i;
+
+/**
+ * Stands in for drachtio-server: the real drachtio-srf connects to its control socket, and phones reach it over real
+ * SIP by way of the embedded stack. A frame on the socket is `<length>#<id>|<field>|…`, then CRLF and a SIP message.
+ */
+export async function startDrachtioDouble({ sipPort, adminPort, secret }) {
+  const sip = new EmbeddedSignalling({ address: LOOPBACK, port: sipPort }, silentLog);
+  const transactions = new Map();
+  const dialogs = new Map();
+  const sockets = new Set();
+  let app;
+
+  function write(socket, fields, message) {
+    const frame = [randomUUID(), ...fields].join('|') + (message ? `\r\n${message}` : '');
+    socket.write(`${Buffer.byteLength(frame)}#${frame}`);
+  }
+
+  function text(firstLine, method, { callId, from = '<sip:a@host>;tag=a' }, { headers = {}, body = '' } = {}) {
+    const common = { From: from, To: '<sip:b@host>;tag=b', 'Call-ID': callId, CSeq: `1 ${method}`, Contact: '<sip:b@host>' };
+    const all = Object.entries({ ...common, ...headers, 'Content-Length': Buffer.byteLength(body) });
+    return [firstLine, ...all.filter(([, value]) => value !== undefined).map((pair) => pair.join(': ')), '', body].join('\r\n');
+  }
+
+  const meta = (origin, { source = { transport: 'udp', address: LOOPBACK, port: 5060 } }, transactionId, dialogId = '') =>
+    [origin, 0, source.transport, source.address, source.port, '00:00:00', transactionId, dialogId];
+
+  function deliver(call, method, content, respond, dialogId = call.callId) {
+    const id = randomUUID();
+    transactions.set(id, { call, method, respond });
+    write(app, ['sip', ...meta('network', call, id, dialogId)], text(`${method} ${call.uri} SIP/2.0`, method, call, content));
+  }
+
+  const dialogEvents = (call) => ({
+    onAck: (body) => deliver(call, 'ACK', { body }),
+    onEnd: () => deliver(call, 'BYE', {}, () => undefined),
+    onRequest({ method, body, header, respond }) {
+      deliver(call, method, { headers: Object.fromEntries(PASSED_HEADERS.map((name) => [name, header(name)])), body }, respond);
+    },
+  });
+
+  function onCall(call) {
+    if (!app) return call.reject(503);
+    call.cancelled.addEventListener('abort', () => deliver(call, 'CANCEL'));
+    const respond = async (status, { body }) => {
+      if (status !== 200) return call.reject(status);
+      dialogs.set(call.callId, { call, dialog: await call.answer(body, dialogEvents(call)) });
+    };
+    deliver(call, 'INVITE', { body: call.offer }, respond, '');
+  }
+
+  async function relay(reply, [transactionId, dialogId], message) {
+    const [head, body] = message.split('\r\n\r\n');
+    const [firstLine, ...lines] = head.split('\r\n');
+    const [method, uriOrStatus] = firstLine.split(' ');
+    const pairs = lines.map((line) => /^([^:]+): *(.*)/.exec(line).slice(1));
+    const content = { headers: Object.fromEntries(pairs.filter(([name]) => !ADDED_BY_SERVER.test(name))), body };
+    const transaction = transactions.get(transactionId);
+    if (method === 'SIP/2.0') {
+      const { call } = transaction;
+      reply(['OK', ...meta('application', call, transactionId, call.callId)], text(firstLine, transaction.method, call, content));
+      return transaction.respond(Number(uriOrStatus), content);
+    }
+    if (method === 'CANCEL') return transaction.cancel.abort();
+    if (method === 'ACK') return;
+
+    const id = randomUUID();
+    const { call = { callId: id, uri: uriOrStatus }, dialog } = dialogs.get(dialogId) ?? {};
+    reply(['OK', ...meta('application', call, id, dialogId)], text(firstLine, method, call, content));
+    const respond = (status, body) =>
+      write(app, ['sip', ...meta('network', call, id, call.callId)], text(`SIP/2.0 ${status} Reason`, method, call, { body }));
+    if (method === 'BYE') dialog.hangUp();
+    if (method !== 'INVITE') return respond(method === 'BYE' ? 200 : await dialog.request(method, content));
+
+    const cancel = new AbortController();
+    transactions.set(id, { cancel });
+    const fromUser = /^from:.*sip:(.*)@/im.exec(head)[1];
+    const { status, answered } = await sip.dial({ uri: call.uri, fromUser, offer: body, cancel: cancel.signal }, dialogEvents(call));
+    dialogs.set(id, { call, dialog: answered?.dialog });
+    respond(status, answered?.answer);
+  }
+
+  function obey(socket, frame) {
+    const [leader] = frame.split('\r\n');
+    const [id, command, ...fields] = leader.split('|');
+    const reply = (result, message) => write(socket, ['response', id, ...result], message);
+    if (command === 'sip') return void relay(reply, fields, frame.slice(leader.length + 2));
+    if (command !== 'authenticate') return reply(['OK']);
+    if (fields[0] === secret) {
+      app = socket;
+      return reply(['OK', `udp/${LOOPBACK}:${sipPort}`, 'v0.9.4']);
+    }
+    reply(['NO', 'incorrect secret']);
+    socket.end();
+  }
+
+  const server = createServer((socket) => {
+    let pending = Buffer.alloc(0);
+    sockets.add(socket.setNoDelay().on('error', () => undefined));
+    socket.on('data', (chunk) => {
+      pending = Buffer.concat([pending, chunk]);
+      for (let start; (start = pending.indexOf('#') + 1) > 0; ) {
+        const end = start + Number(pending.toString('latin1', 0, start - 1));
+        if (end > pending.length) return;
+        obey(socket, pending.toString('utf8', start, end));
+        pending = pending.subarray(end);
+      }
+    });
+  });
+  await sip.start({ onCall, onHealth: () => undefined });
+  await once(server.listen(adminPort, LOOPBACK), 'listening');
+  return {
+    async stop() {
+      for (const socket of sockets) socket.destroy();
+      await Promise.all([new Promise((done) => server.close(done)), sip.close()]);
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import { spawn } from 'node:child_process';
+import { vi } from 'vitest';
+import { startDrachtioDouble } from './drachtio-double.js';
+import { freePort, LOOPBACK, scratchFile, stopProcess } from './environment.js';
+
+export const DRACHTIO_KIND = process.env.DRACHTIO_BIN ? 'real drachtio-server' : 'drachtio double';
+
+export async function drachtioOptions() {
+  return { sipPort: await freePort(), adminPort: await freePort(), secret: 'test-secret' };
+}
+
+/** The real server if DRACHTIO_BIN names one, and otherwise its double. */
+export async function startDrachtio(options) {
+  if (!process.env.DRACHTIO_BIN) return startDrachtioDouble(options);
+  const { sipPort, adminPort, secret } = options;
+  const config = `<drachtio><admin port="${adminPort}" secret="${secret}">${LOOPBACK}</admin><sip><contacts>
+    <contact>sip:${LOOPBACK}:${sipPort};transport=udp,tcp</contact></contacts></sip></drachtio>`;
+  const child = spawn(process.env.DRACHTIO_BIN, ['-f', scratchFile('drachtio.conf.xml', config)]);
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
+  await vi.waitUntil(() => output.includes('Starting sofia event loop'), 10_000);
+  return { stop: () => stopProcess(child, 'SIGKILL') };
+}

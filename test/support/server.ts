@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { vi } from 'vitest';
+import { shippedPath } from '../../server/shipped.js';
+import { freePort, LOOPBACK, scratchFolder, stopProcess } from './environment.js';
+
+function spawnCommand(args, settings) {
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('PUTTHROUGH_'));
+  const own = Object.entries(settings).map(([name, value]) => [`PUTTHROUGH_${name}`, String(value)]);
+  const child = spawn(process.execPath, [shippedPath('bin/putthrough.js'), ...args], { env: Object.fromEntries([...inherited, ...own]) });
+  const output = { stdout: '', stderr: '' };
+  for (const stream of ['stdout', 'stderr']) child[stream].on('data', (text) => (output[stream] += text));
+  return { child, output };
+}
+
+/** Runs the built command line, as a user would. */
+export async function putthrough(args, settings = {}) {
+  const { child, output } = spawnCommand(args, settings);
+  const [code] = await once(child, 'close');
+  return { code, ...output };
+}
+
+export async function startServer(overrides = {}) {
+  const settings = { DATA_DIR: scratchFolder(), HTTP_PORT: await freePort(), SIP_PORT: await freePort(), ...overrides };
+  const { child, output } = spawnCommand(['serve'], settings);
+  await vi.waitUntil(() => output.stdout.includes('putthrough is') || child.exitCode !== null, 30_000);
+  if (child.exitCode !== null) throw new Error(output.stderr);
+  const url = `http://${LOOPBACK}:${settings.HTTP_PORT}`;
+  const token = readFileSync(join(settings.DATA_DIR, 'admin-token'), 'utf8').trim();
+  return {
+    settings,
+    url,
+    token,
+    output,
+    logs: () => output.stdout.split('\n').filter((line) => line.endsWith('}')).map((line) => JSON.parse(line)),
+    readiness: () => fetch(`${url}/readyz`).then(({ status }) => status, () => 0),
+    call: (...args) => putthrough(['call', ...args], settings),
+    async api(path, method = 'GET', body) {
+      const headers = { Authorization: `Bearer ${token}`, ...(body && { 'Content-Type': 'application/json' }) };
+      const response = await fetch(`${url}/api/v1/${path}`, { method, headers, body: body && JSON.stringify(body) });
+      return response.status === 204 ? undefined : response.json();
+    },
+    stop: () => stopProcess(child),
+  };
+}
