@@ -51,6 +51,7 @@ export async function buildApp({ attendant, directory, callLog, tokens, log }: A
     return problem ? sendProblem(reply, 503, problem) : { status: 'ready' };
   });
   app.get('/media', { ...unlisted, websocket: true, onRequest: requireToken(tokens.gateway) }, (socket) => {
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- ws's one class is declared twice
     attendant.serve(socket);
   });
 
@@ -69,6 +70,11 @@ export async function buildApp({ attendant, directory, callLog, tokens, log }: A
 function requireToken(token: string): onRequestHookHandler {
   return (request, reply, done) => {
     if (bearsToken(request.headers.authorization, token)) done();
-    else sendProblem(reply.header('WWW-Authenticate', 'Bearer'), 401, 'Send a valid token as "Authorization: Bearer <token>"');
+    else
+      sendProblem(
+        reply.header('WWW-Authenticate', 'Bearer'),
+        401,
+        'Send a valid token as "Authorization: Bearer <token>"',
+      );
   };
 }

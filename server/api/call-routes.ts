@@ -12,6 +12,8 @@ export const callRoutes: FastifyPluginCallbackTypebox<{ callLog: CallLog }> = (a
   }));
 
   const params = Type.Object({ id: Type.String() });
-  app.get('/calls/:id', { schema: { params, response: { 200: CallRecord } } }, (request) => callLog.get(request.params.id));
+  app.get('/calls/:id', { schema: { params, response: { 200: CallRecord } } }, (request) =>
+    callLog.get(request.params.id),
+  );
   done();
 };

@@ -9,7 +9,11 @@ import { DEFAULT_LIMIT, pagingFields } from './paging.js';
 
 const params = Type.Object({ id: Type.String() });
 const EntryChange = Type.Partial(Entry);
-const NewEntry = Type.Object({ ...EntryChange.properties, name: Entry.properties.name, extension: Entry.properties.extension });
+const NewEntry = Type.Object({
+  ...EntryChange.properties,
+  name: Entry.properties.name,
+  extension: Entry.properties.extension,
+});
 const DEFAULTS = { department: null, aliases: [] };
 
 // Bodies are judged by checkEntry (hence attachValidation), so that REST and files follow the same rules in the same words.
@@ -22,19 +26,31 @@ export const entryRoutes: FastifyPluginCallbackTypebox<{ directory: Directory }>
     return { entries: found.slice(offset, offset + limit), total: found.length };
   });
 
-  app.get('/entries/:id', { schema: { params, response: { 200: Entry } } }, (request) => directory.get(request.params.id));
-
-  app.post('/entries', { schema: { body: NewEntry, response: { 201: Entry } }, attachValidation: true }, async (request, reply) => {
-    const entry = await directory.add(checkEntry({ id: randomUUID(), ...DEFAULTS, ...fieldsOf(request.body) }));
-    return reply.code(201).header('Location', `${app.prefix}/entries/${entry.id}`).send(entry);
-  });
-
-  app.put('/entries/:id', { schema: { params, body: NewEntry, response: { 200: Entry } }, attachValidation: true }, (request) =>
-    directory.update(request.params.id, ({ id }) => checkEntry({ id, ...DEFAULTS, ...fieldsOf(request.body) })),
+  app.get('/entries/:id', { schema: { params, response: { 200: Entry } } }, (request) =>
+    directory.get(request.params.id),
   );
 
-  app.patch('/entries/:id', { schema: { params, body: EntryChange, response: { 200: Entry } }, attachValidation: true }, (request) =>
-    directory.update(request.params.id, (current) => checkEntry({ ...current, ...fieldsOf(request.body) })),
+  app.post(
+    '/entries',
+    { schema: { body: NewEntry, response: { 201: Entry } }, attachValidation: true },
+    async (request, reply) => {
+      const entry = await directory.add(checkEntry({ id: randomUUID(), ...DEFAULTS, ...fieldsOf(request.body) }));
+      return reply.code(201).header('Location', `${app.prefix}/entries/${entry.id}`).send(entry);
+    },
+  );
+
+  app.put(
+    '/entries/:id',
+    { schema: { params, body: NewEntry, response: { 200: Entry } }, attachValidation: true },
+    (request) =>
+      directory.update(request.params.id, ({ id }) => checkEntry({ id, ...DEFAULTS, ...fieldsOf(request.body) })),
+  );
+
+  app.patch(
+    '/entries/:id',
+    { schema: { params, body: EntryChange, response: { 200: Entry } }, attachValidation: true },
+    (request) =>
+      directory.update(request.params.id, (current) => checkEntry({ ...current, ...fieldsOf(request.body) })),
   );
 
   app.delete('/entries/:id', { schema: { params } }, async (request, reply) => {
@@ -52,5 +68,6 @@ function fieldsOf(body: unknown): object {
 function matching(query: string): (entry: Entry) => boolean {
   const fold = (text: string) => anyAscii(text).toLowerCase();
   const wanted = fold(query);
-  return ({ name, extension, department, aliases }) => fold([name, extension, department, ...aliases].join('\n')).includes(wanted);
+  return ({ name, extension, department, aliases }) =>
+    fold([name, extension, department, ...aliases].join('\n')).includes(wanted);
 }

@@ -21,10 +21,16 @@ export class CallRecorder {
     this.#callLog = callLog;
     this.log = log.child({ callId: this.#id });
     this.log.info({ sipCallId }, 'Call started');
-    this.#write(() => callLog.start({ id: this.#id, sipCallId: sipCallId ?? null, from: from ?? null, to: to ?? null }));
+    this.#write(() =>
+      callLog.start({ id: this.#id, sipCallId: sipCallId ?? null, from: from ?? null, to: to ?? null }),
+    );
   }
 
-  addTurn(prompt: string, { recognition, keys }: { recognition?: Recognition<Entry>; keys?: string }, reply: string): void {
+  addTurn(
+    prompt: string,
+    { recognition, keys }: { recognition?: Recognition<Entry>; keys?: string },
+    reply: string,
+  ): void {
     const number = ++this.#turnCount;
     const speech = recognition ? describeSpeech(recognition) : null;
     const turn = { at: new Date().toISOString(), prompt, speech, keys: keys ?? null, reply };

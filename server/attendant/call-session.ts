@@ -6,10 +6,24 @@ import type { Entry } from '../directory/entry.js';
 import { withEntries } from '../recognizer/recognition.js';
 import type { DecoderPool } from '../recognizer/workers/decoder-pool.js';
 import type { Listener } from '../recognizer/workers/decoder-thread.js';
-import { decodePayload, type CallStart, type ToAttendant, type ToGateway, type TransferResult } from '../stream/messages.js';
+import {
+  decodePayload,
+  type CallStart,
+  type ToAttendant,
+  type ToGateway,
+  type TransferResult,
+} from '../stream/messages.js';
 import type { Voice } from '../voice/voice.js';
 import type { CallRecorder } from './call-recorder.js';
-import { advance, INITIAL_STATE, isListening, type Action, type Destination, type DialogueEvent, type Offer } from './dialogue.js';
+import {
+  advance,
+  INITIAL_STATE,
+  isListening,
+  type Action,
+  type Destination,
+  type DialogueEvent,
+  type Offer,
+} from './dialogue.js';
 import type { Snapshot } from './directory-graphs.js';
 import { PromptPlayer } from './prompt-player.js';
 
@@ -65,7 +79,8 @@ export class CallSession {
     if (message.event === 'media') this.#hear(mulaw.decode(decodePayload(message.media.payload)));
     else if (message.event === 'dtmf') this.#handle({ type: 'key', key: message.dtmf.digit });
     else if (message.event === 'transferred') this.#finishTransfer(message.transferred);
-    else if (message.event === 'mark' && this.#player.reachMark(message.mark.name)) this.#handle({ type: 'promptEnded' });
+    else if (message.event === 'mark' && this.#player.reachMark(message.mark.name))
+      this.#handle({ type: 'promptEnded' });
     else if (message.event === 'stop') this.#outcome ??= 'hung-up';
   }
 

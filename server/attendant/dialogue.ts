@@ -99,13 +99,19 @@ function afterPrompt(state: DialogueState): Move {
   if (step.name === 'leaving') return [state, { type: 'hangUp' }];
   if (step.name !== 'announcing') return [state, { type: 'startTimer', delayMs: SILENCE_MS }];
   const { destination } = step;
-  return [{ ...state, step: { name: 'dialling', destination } }, { type: 'dial', destination }];
+  return [
+    { ...state, step: { name: 'dialling', destination } },
+    { type: 'dial', destination },
+  ];
 }
 
 function afterFailedTransfer(state: DialogueState, result: TransferResult['result']): Move {
   if (state.step.name !== 'dialling') return [state];
   if (state.step.destination === 'operator') {
-    return [{ ...state, step: { name: 'leaving' } }, { type: 'say', text: PROMPTS.goodbye }];
+    return [
+      { ...state, step: { name: 'leaving' } },
+      { type: 'say', text: PROMPTS.goodbye },
+    ];
   }
   const text = result === 'busy' ? PROMPTS.busy : result === 'no-answer' ? PROMPTS.noAnswer : PROMPTS.failed;
   return announce(state, 'operator', text);
@@ -126,7 +132,10 @@ function afterSpeech(state: DialogueState, { command, decision, candidates }: Re
   if (decision !== 'transfer' || entry !== candidates[0]?.entry) return confirm(state, entry, others);
   // No new turn: if the caller goes on, what they add is decoded with what they have said.
   const announcing = { name: 'announcing', destination: entry, isAgreed: false } as const;
-  return [{ ...state, step: announcing }, { type: 'say', text: NAME_PROMPTS.announce(entry.name) }];
+  return [
+    { ...state, step: announcing },
+    { type: 'say', text: NAME_PROMPTS.announce(entry.name) },
+  ];
 }
 
 function afterKeys({ keys, ...rest }: DialogueState, offer: Offer): Move {
@@ -138,14 +147,19 @@ function afterKeys({ keys, ...rest }: DialogueState, offer: Offer): Move {
   }
   const destination = digits === '0' ? 'operator' : offer.withExtension(digits);
   if (destination) return logged({ keys }, announce(state, destination));
-  return logged({ keys }, afterSetback(state, (next) => ask(next, PROMPTS.unknownExtension)));
+  return logged(
+    { keys },
+    afterSetback(state, (next) => ask(next, PROMPTS.unknownExtension)),
+  );
 }
 
 function answer(state: DialogueState, { entry, others }: Step & { name: 'confirming' }, isYes: boolean): Move {
   if (isYes) return announce(state, entry);
   const declined = { ...state, declinedIds: [...state.declinedIds, entry.id] };
   const [next, ...rest] = others;
-  return next ? confirm(declined, next, rest, [entry]) : afterSetback(declined, (later) => ask(later, PROMPTS.declined));
+  return next
+    ? confirm(declined, next, rest, [entry])
+    : afterSetback(declined, (later) => ask(later, PROMPTS.declined));
 }
 
 /** Repeats the open question, or else asks for a name with `text`. */
@@ -154,7 +168,11 @@ function tryAgain(state: DialogueState, text: string): Move {
   return afterSetback(state, (next) => {
     if (step.name === 'interrupted') return confirm(next, step.entry, []);
     if (step.name !== 'confirming') return ask(next, text);
-    return [next, { type: 'nextTurn' }, { type: 'say', text: NAME_PROMPTS.confirmAgain(describe(step.entry, step.others)) }];
+    return [
+      next,
+      { type: 'nextTurn' },
+      { type: 'say', text: NAME_PROMPTS.confirmAgain(describe(step.entry, step.others)) },
+    ];
   });
 }
 
@@ -174,7 +192,10 @@ function confirm(state: DialogueState, entry: Entry, others: Entry[], declined: 
 
 function announce(state: DialogueState, destination: Destination, text?: string): Move {
   text ??= destination === 'operator' ? PROMPTS.operator : NAME_PROMPTS.announce(destination.name);
-  return [{ ...state, step: { name: 'announcing', destination, isAgreed: true } }, { type: 'say', text }];
+  return [
+    { ...state, step: { name: 'announcing', destination, isAgreed: true } },
+    { type: 'say', text },
+  ];
 }
 
 /** Rivals may sound just the same, so with any about, the department is given too. */

@@ -75,7 +75,7 @@ function findChunks(bytes: Buffer): { format: Buffer; data: Buffer } {
   const idAt = (offset: number) => bytes.toString('latin1', offset, offset + 4);
   if (idAt(0) !== 'RIFF' || idAt(8) !== 'WAVE') throw new InputError('not a WAV file');
   let format: Buffer | undefined;
-  for (let offset = 12; offset + 8 <= bytes.length; ) {
+  for (let offset = 12; offset + 8 <= bytes.length;) {
     const size = bytes.readUInt32LE(offset + 4);
     const id = idAt(offset);
     if (id === 'fmt ') format = bytes.subarray(offset + 8, offset + 8 + size);

@@ -17,7 +17,10 @@ export class CallLog {
   }
 
   async addTurn(id: string, number: number, turn: Turn): Promise<void> {
-    await this.#database.insertInto('turns').values({ call_id: id, number, turn_json: JSON.stringify(turn) }).execute();
+    await this.#database
+      .insertInto('turns')
+      .values({ call_id: id, number, turn_json: JSON.stringify(turn) })
+      .execute();
   }
 
   /** With an outcome, this also ends the call. */
@@ -34,8 +37,21 @@ export class CallLog {
   }
 
   /** Newest first. */
-  async list({ limit, offset, sipCallId }: { limit: number; offset: number; sipCallId?: string }): Promise<CallSummary[]> {
-    let query = this.#database.selectFrom('calls').selectAll().orderBy('started_at', 'desc').limit(limit).offset(offset);
+  async list({
+    limit,
+    offset,
+    sipCallId,
+  }: {
+    limit: number;
+    offset: number;
+    sipCallId?: string;
+  }): Promise<CallSummary[]> {
+    let query = this.#database
+      .selectFrom('calls')
+      .selectAll()
+      .orderBy('started_at', 'desc')
+      .limit(limit)
+      .offset(offset);
     if (sipCallId !== undefined) query = query.where('sip_call_id', '=', sipCallId);
     return (await query.execute()).map(toSummary);
   }
@@ -43,7 +59,12 @@ export class CallLog {
   async get(id: string): Promise<CallRecord> {
     const call = await this.#database.selectFrom('calls').selectAll().where('id', '=', id).executeTakeFirst();
     if (!call) throw new NotFoundError(`No call has the id ${id}`);
-    const turns = await this.#database.selectFrom('turns').select('turn_json').where('call_id', '=', id).orderBy('number').execute();
+    const turns = await this.#database
+      .selectFrom('turns')
+      .select('turn_json')
+      .where('call_id', '=', id)
+      .orderBy('number')
+      .execute();
     return { ...toSummary(call), turns: turns.map((row) => JSON.parse(row.turn_json) as Turn) };
   }
 }

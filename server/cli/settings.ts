@@ -32,7 +32,10 @@ const between = (min: number, max: number, kind: 'whole number' | 'number' = 'wh
 });
 const anyText = matching(/./, 'text');
 const port = between(1, 65535);
-const secret = matching(new RegExp(`^[!-~]{${MIN_TOKEN_LENGTH},}$`), `at least ${MIN_TOKEN_LENGTH} characters, with no spaces`);
+const secret = matching(
+  new RegExp(`^[!-~]{${MIN_TOKEN_LENGTH},}$`),
+  `at least ${MIN_TOKEN_LENGTH} characters, with no spaces`,
+);
 const ipv4: Format<string> = { expected: 'an IPv4 address', parse: (text) => (isIP(text) === 4 ? text : undefined) };
 const ownAddress: Format<string> = {
   expected: 'one IPv4 address of this machine (not 0.0.0.0), because callers are told to send audio there',

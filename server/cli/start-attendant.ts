@@ -33,14 +33,24 @@ export async function startAttendant(settings: Settings, log: Logger): Promise<{
   const graphs = new DirectoryGraphs(directory, builder, log);
   const decoders = new DecoderPool(recognizerSettings(settings), log);
   const voice = new Voice();
-  const attendant = new Attendant({ directory, graphs, decoders, voice, callLog, log, operatorExtension: settings.OPERATOR });
+  const attendant = new Attendant({
+    directory,
+    graphs,
+    decoders,
+    voice,
+    callLog,
+    log,
+    operatorExtension: settings.OPERATOR,
+  });
   const [app] = await Promise.all([
     buildApp({ attendant, directory, callLog, tokens: { admin, gateway }, log }),
     graphs.latest,
     decoders.start(settings.DECODER_THREADS),
     voice.speak(PROMPTS.greeting),
   ]);
-  await app.listen({ host: settings.HTTP_HOST, port: settings.HTTP_PORT }).catch(explain('Cannot listen on PUTTHROUGH_HTTP_PORT'));
+  await app
+    .listen({ host: settings.HTTP_HOST, port: settings.HTTP_PORT })
+    .catch(explain('Cannot listen on PUTTHROUGH_HTTP_PORT'));
   // Only now: had the port been taken, the open calls would have been a running server's.
   await callLog.interruptOpenCalls();
   log.info({ entries: directory.all().length }, 'Attendant started');
@@ -55,7 +65,10 @@ export async function startAttendant(settings: Settings, log: Logger): Promise<{
 
 async function readSeed(file: string | undefined): Promise<Seed> {
   if (file === 'none') return { entries: [], isSample: false };
-  return { entries: await readDirectoryFile(file ?? shippedPath('directory/sample.csv')), isSample: file === undefined };
+  return {
+    entries: await readDirectoryFile(file ?? shippedPath('directory/sample.csv')),
+    isSample: file === undefined,
+  };
 }
 
 function explain(what: string): (error: unknown) => never {

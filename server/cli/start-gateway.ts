@@ -20,7 +20,8 @@ export async function startGateway(settings: Settings, log: Logger): Promise<Gat
     log,
   };
   const trial = await context.rtpPorts.open();
-  if (!trial) throw new InputError(`Cannot receive audio at ${SIP_HOST}: check PUTTHROUGH_SIP_HOST and PUTTHROUGH_RTP_PORTS`);
+  if (!trial)
+    throw new InputError(`Cannot receive audio at ${SIP_HOST}: check PUTTHROUGH_SIP_HOST and PUTTHROUGH_RTP_PORTS`);
   trial.close();
   const gateway = new Gateway(context, peers);
   await gateway.start();

@@ -64,7 +64,8 @@ export class Directory extends EventEmitter<{ change: [] }> {
   add(entry: Entry): Promise<Entry> {
     return this.#write(async () => {
       if (this.#entries.has(entry.id)) throw new ConflictError(`An entry with the id ${entry.id} already exists`);
-      if (this.#entries.size >= MAX_ENTRIES) throw new ConflictError(`The directory is full, at ${MAX_ENTRIES} entries`);
+      if (this.#entries.size >= MAX_ENTRIES)
+        throw new ConflictError(`The directory is full, at ${MAX_ENTRIES} entries`);
       await this.#database.insertInto('entries').values(toRow(entry)).execute();
       this.#entries.set(entry.id, entry);
       return entry;

@@ -26,7 +26,11 @@ export interface Trunk {
 }
 
 /** Calls `uri` on a second leg. If it answers, the two are joined until either hangs up. */
-export async function bridge(caller: Leg, target: { uri: string; fromUser: string }, trunk: Trunk): Promise<TransferResult> {
+export async function bridge(
+  caller: Leg,
+  target: { uri: string; fromUser: string },
+  trunk: Trunk,
+): Promise<TransferResult> {
   const rtp = await trunk.rtpPorts.open();
   if (!rtp || caller.ended.aborted) {
     rtp?.close();

@@ -2,7 +2,14 @@ import { EventEmitter } from 'node:events';
 import type { Logger } from 'pino';
 import type { WebSocket } from 'ws';
 import { SAMPLES_PER_MS } from '../audio/samples.js';
-import { encodePayload, MEDIA_FORMAT, parseToGateway, type CallStart, type ToAttendant, type ToGateway } from '../stream/messages.js';
+import {
+  encodePayload,
+  MEDIA_FORMAT,
+  parseToGateway,
+  type CallStart,
+  type ToAttendant,
+  type ToGateway,
+} from '../stream/messages.js';
 import { sendJson } from '../stream/send.js';
 import { openAttendantSocket, type AttendantAddress } from './attendant-socket.js';
 
@@ -15,13 +22,24 @@ export class CallStream extends EventEmitter<{ message: [ToGateway]; lost: [] }>
   #sentSamples = 0;
   #isStopped = false;
 
-  constructor(attendant: AttendantAddress, callId: string, customParameters: Required<CallStart>['customParameters'], log: Logger) {
+  constructor(
+    attendant: AttendantAddress,
+    callId: string,
+    customParameters: Required<CallStart>['customParameters'],
+    log: Logger,
+  ) {
     super();
     this.#callId = callId;
     const socket = (this.#socket = openAttendantSocket(attendant));
     socket.on('open', () => {
       sendJson(socket, { event: 'connected', protocol: 'Call', version: '1.0.0' });
-      const start = { streamSid: callId, callSid: callId, tracks: ['inbound'], mediaFormat: MEDIA_FORMAT, customParameters };
+      const start = {
+        streamSid: callId,
+        callSid: callId,
+        tracks: ['inbound'],
+        mediaFormat: MEDIA_FORMAT,
+        customParameters,
+      };
       this.send({ event: 'start', start });
     });
     socket.on('message', (data: Buffer) => {

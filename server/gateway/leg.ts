@@ -2,7 +2,17 @@ import { EventEmitter } from 'node:events';
 import { KEYS } from './rtp/keys.js';
 import type { RtpSession } from './rtp/rtp-session.js';
 import { LocalDescription, readRemoteMedia, type RemoteMedia } from './rtp/sdp.js';
-import { ALLOWED_METHODS, sdpContent, type Content, type Dialog, type DialogEvents, type DialogRequest, type IncomingCall, type OutgoingCall, type Signalling } from './sip/signalling.js';
+import {
+  ALLOWED_METHODS,
+  sdpContent,
+  type Content,
+  type Dialog,
+  type DialogEvents,
+  type DialogRequest,
+  type IncomingCall,
+  type OutgoingCall,
+  type Signalling,
+} from './sip/signalling.js';
 
 /** One SIP dialog with its audio, whichever end called. A `notify` or `refer` listener must answer the request. */
 export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; refer: [DialogRequest]; end: [] }> {

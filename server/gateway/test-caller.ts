@@ -31,7 +31,12 @@ export async function placeTestCall(
   log: Logger,
 ): Promise<TestCall> {
   const signalling = new EmbeddedSignalling({ address: server.address, port: 0 }, log);
-  await signalling.start({ onCall: (call) => { call.reject(486); }, onHealth: () => undefined });
+  await signalling.start({
+    onCall: (call) => {
+      call.reject(486);
+    },
+    onHealth: () => undefined,
+  });
   try {
     const rtp = await new RtpPorts(server.address, RTP_PORTS).open();
     if (!rtp) throw new InputError(`No port from ${RTP_PORTS.first} to ${RTP_PORTS.last} is free for the call's audio`);

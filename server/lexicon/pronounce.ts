@@ -27,7 +27,10 @@ function phonesOf(word: string): Phone[][] {
   if (!variants) {
     const lowerCase = word.toLowerCase();
     const listed = lookUp(lowerCase);
-    const all = [...(listed.length > 0 ? listed : guessPhones(lowerCase)), ...(ACRONYM.test(word) ? [spell(word)] : [])];
+    const all = [
+      ...(listed.length > 0 ? listed : guessPhones(lowerCase)),
+      ...(ACRONYM.test(word) ? [spell(word)] : []),
+    ];
     variants = [...new Map(all.map((phones) => [phones.join(), phones])).values()];
     phonesByWord.set(word, variants);
   }

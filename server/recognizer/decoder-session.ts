@@ -33,7 +33,8 @@ export class DecoderSession {
     const events: SessionEvent[] = [];
     for (const frame of this.#framer.push(samples)) {
       if (this.#isFull) break;
-      if (this.#turn.add(frame, echoDb)) {
+      // Once the caller speaks the prompt is stopped, so only the start of their speech has to be louder than its echo.
+      if (this.#turn.add(frame, this.#isAwaitingEnd ? undefined : echoDb)) {
         if (!this.#isAwaitingEnd) events.push({ type: 'speech' });
         this.#isAwaitingEnd = true;
         this.#atLatestPause = undefined;

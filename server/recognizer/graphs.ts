@@ -1,6 +1,6 @@
 import { pronounce } from '../lexicon/pronounce.js';
 import { ctcTopology } from './acoustic/neural/ctc-topology.js';
-import type { Command, Grammars } from './grammar/load-grammars.js';
+import type { Grammars, ShortTurn } from './grammar/load-grammars.js';
 import { compileNetwork } from './search/compile-network.js';
 import type { Network } from './search/network.js';
 import { anynodeGraph, type WordGraph } from './search/word-graph.js';
@@ -19,7 +19,7 @@ export interface Graphs {
   phoneReward: number;
   anynode: Network;
   fsg: Network;
-  commands: Record<Command, Network>;
+  commands: Record<ShortTurn, Network>;
   unwanted: Network;
 }
 
@@ -27,14 +27,14 @@ export function buildGraphs({ spokenForms, grammars, entrancePenalty }: GraphSou
   const entries = spokenForms.map((forms) => forms.flatMap(pronounce));
   const compile = (graph: WordGraph, names: typeof entries = []) =>
     compileNetwork(graph, { topology: ctcTopology, names, pronounce });
-  const { yes, no, operator } = grammars.commands;
+  const { yes, no, operator, hesitation } = grammars.commands;
   return {
     entryCount: entries.length,
     entrancePenalty,
     phoneReward: ctcTopology.phoneReward,
     anynode: compile(anynodeGraph(entrancePenalty), entries),
     fsg: compile(grammars.request, entries),
-    commands: { yes: compile(yes), no: compile(no), operator: compile(operator) },
+    commands: { yes: compile(yes), no: compile(no), operator: compile(operator), hesitation: compile(hesitation) },
     unwanted: compile(grammars.unwanted),
   };
 }

@@ -3,7 +3,7 @@ import type { AcousticModel } from './acoustic/model.js';
 import { chooseCommand } from './confidence/choose-command.js';
 import { decide, isSure } from './confidence/decide.js';
 import { rank, type RankedMatch } from './confidence/rank.js';
-import type { Command } from './grammar/load-grammars.js';
+import type { Command, ShortTurn } from './grammar/load-grammars.js';
 import type { Graphs } from './graphs.js';
 import type { Recognition } from './recognition.js';
 import type { RecognizerSettings } from './settings.js';
@@ -54,7 +54,7 @@ export class Recognizer {
     } else if (samples.length <= MAX_COMMAND_MS * SAMPLES_PER_MS) {
       const commands = Object.entries(this.#graphs.commands);
       command = chooseCommand(
-        commands.map(([name, network]) => ({ command: name as Command, misfit: search.misfitOf(network) })),
+        commands.map(([name, network]) => ({ command: name as ShortTurn, misfit: search.misfitOf(network) })),
         best,
       );
     }
@@ -62,7 +62,9 @@ export class Recognizer {
     const summary = ([match]: LocatedMatch[]) => (match ? { entry: match.entry, score: round(match.gain) } : null);
     return {
       decision: command ? 'reject' : decide(ranked, { isOnlyFromFallback: !located, isUnwanted }),
-      candidates: ranked.slice(0, MAX_CANDIDATES).map(({ entry, confidence }) => ({ entry, confidence: round(confidence) })),
+      candidates: ranked
+        .slice(0, MAX_CANDIDATES)
+        .map(({ entry, confidence }) => ({ entry, confidence: round(confidence) })),
       anynode: summary(results.anynode),
       fsg: summary(results.fsg),
       command,

@@ -6,7 +6,14 @@ import { MIGRATIONS } from './migrations.js';
 /** Times are ISO 8601 in UTC. There are no booleans: libsql aborts the process when given one. */
 interface Tables {
   facts: { name: string };
-  entries: { id: string; name: string; extension: string; department: string | null; aliases_json: string; is_sample: 0 | 1 };
+  entries: {
+    id: string;
+    name: string;
+    extension: string;
+    department: string | null;
+    aliases_json: string;
+    is_sample: 0 | 1;
+  };
   calls: {
     id: string;
     sip_call_id: string | null;
@@ -35,8 +42,12 @@ export async function openDatabase(path: string): Promise<Database> {
   try {
     const sqlite = new Libsql(path);
     // FULL: a change that was acknowledged survives a power cut too.
-    sqlite.exec('PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON');
-    const database = new Kysely<Tables>({ dialect: new AtomicSqliteDialect({ database: sqlite as unknown as SqliteDatabase }) });
+    sqlite.exec(
+      'PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON',
+    );
+    const database = new Kysely<Tables>({
+      dialect: new AtomicSqliteDialect({ database: sqlite }),
+    });
     const provider = { getMigrations: () => Promise.resolve(MIGRATIONS) };
     const { error } = await new Migrator({ db: database, provider }).migrateToLatest();
     if (error) throw new Error(messageOf(error).replace(/^corrupted migrations/, 'it is from a newer putthrough'));

@@ -27,7 +27,10 @@ test('entries are added, found, changed and removed, and stay so after a restart
   expect([added.statusCode, added.headers.location]).toEqual([201, `/api/v1/entries/${id}`]);
   expect((await send('GET', 'entries?q=jurgen')).json()).toEqual({ entries: [added.json()], total: 1 });
   expect((await send('GET', 'entries?limit=1&offset=1')).json()).toEqual({ entries: [added.json()], total: 2 });
-  expect((await send('PATCH', `entries/${id}`, { aliases: ['Jo'] })).json()).toEqual({ ...added.json(), aliases: ['Jo'] });
+  expect((await send('PATCH', `entries/${id}`, { aliases: ['Jo'] })).json()).toEqual({
+    ...added.json(),
+    aliases: ['Jo'],
+  });
   const replaced = (await send('PUT', `entries/${id}`, { name: 'Jo', extension: '8' })).json();
   expect(replaced).toEqual({ id, name: 'Jo', extension: '8', department: null, aliases: [] });
   expect((await send('DELETE', 'entries/ann')).statusCode).toBe(204);
@@ -59,7 +62,8 @@ test.each([
 
 test('only health is open, and each token opens only its own door', async () => {
   const { app, send } = await open();
-  const statusOf = async (url, token) => (await app.inject({ url, headers: token && { authorization: `Bearer ${token}` } })).statusCode;
+  const statusOf = async (url, token) =>
+    (await app.inject({ url, headers: token && { authorization: `Bearer ${token}` } })).statusCode;
   for (const url of ['/api/v1/entries', '/api/v1/calls', '/api/v1/openapi.json']) {
     expect([await statusOf(url), await statusOf(url, 'gateway')]).toEqual([401, 401]);
   }

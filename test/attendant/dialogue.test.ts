@@ -4,7 +4,12 @@ import { advance, INITIAL_STATE } from '../../server/attendant/dialogue.js';
 import { PROMPTS } from '../../server/voice/prompts.js';
 
 const entry = (name, extension, department = null) => ({ id: name, name, extension, department, aliases: [] });
-const [ann, raj, cathy, kathy] = [entry('Ann', '306'), entry('Raj', '3061'), entry('Cathy', '12', 'Sales'), entry('Kathy', '13', 'Legal')];
+const [ann, raj, cathy, kathy] = [
+  entry('Ann', '306'),
+  entry('Raj', '3061'),
+  entry('Cathy', '12', 'Sales'),
+  entry('Kathy', '13', 'Legal'),
+];
 const unoffered = entry('Sample', '14');
 const offer = {
   includes: (candidate) => candidate !== unoffered,
@@ -13,7 +18,11 @@ const offer = {
 
 const heard = (decision, ...entries) => ({
   type: 'heard',
-  recognition: { decision, command: null, candidates: entries.map((one) => ({ entry: one, confidence: 1 / entries.length })) },
+  recognition: {
+    decision,
+    command: null,
+    candidates: entries.map((one) => ({ entry: one, confidence: 1 / entries.length })),
+  },
 });
 const command = (word) => ({ type: 'heard', recognition: { decision: 'reject', command: word, candidates: [] } });
 const keys = (text) => [...text].map((key) => ({ type: 'key', key }));
@@ -43,7 +52,11 @@ test('an unsure name needs a yes', () => {
 });
 
 test('a declined name is not offered again', () => {
-  expect(run(heard('confirm', ann), command('no'), heard('transfer', ann))).toEqual(['Did you say Ann?', PROMPTS.declined, PROMPTS.notUnderstood]);
+  expect(run(heard('confirm', ann), command('no'), heard('transfer', ann))).toEqual([
+    'Did you say Ann?',
+    PROMPTS.declined,
+    PROMPTS.notUnderstood,
+  ]);
 });
 
 test('another name in place of an answer is confirmed', () => {
@@ -60,7 +73,10 @@ test('sound-alikes are told apart by department', () => {
 });
 
 test('speaking over the announcement turns it into a question', () => {
-  expect(run(heard('transfer', ann), speech, heard('transfer', ann), promptEnded)).toEqual(['Putting you through to Ann.', 'Did you say Ann?']);
+  expect(run(heard('transfer', ann), speech, heard('transfer', ann), promptEnded)).toEqual([
+    'Putting you through to Ann.',
+    'Did you say Ann?',
+  ]);
 });
 
 test('keys dial listed extensions only', () => {
@@ -87,9 +103,17 @@ test('a busy line leads to the operator, and a busy operator to goodbye', () => 
 test('whatever happens, nobody is dialled unannounced or unoffered, and a caller who falls silent is not kept', () => {
   const event = fc.constantFrom(
     ...[speech, promptEnded, timeout, failed('failed'), command('yes'), command('no'), ...keys('12#')],
-    ...[heard('transfer', ann), heard('transfer', unoffered), heard('confirm', raj), heard('clarify', cathy, kathy), heard('reject')],
+    ...[
+      heard('transfer', ann),
+      heard('transfer', unoffered),
+      heard('confirm', raj),
+      heard('clarify', cathy, kathy),
+      heard('reject'),
+    ],
   );
-  const ending = Array(8).fill([timeout, promptEnded, failed('busy')]).flat();
+  const ending = Array(8)
+    .fill([timeout, promptEnded, failed('busy')])
+    .flat();
   const check = (events) => {
     const said = run(events, ending);
     expect(said).toContain('hangUp');

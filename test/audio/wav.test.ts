@@ -11,7 +11,13 @@ const stereo = (samples) => Int16Array.from([...samples].flatMap((sample) => [sa
 test.each([
   ['μ-law', wavFile(mulaw.encode(plain), { format: 7, bits: 8 })],
   ['A-law', wavFile(alaw.encode(plain), { format: 6, bits: 8 })],
-  ['float', wavFile(Float32Array.from(plain, (sample) => sample / 32768), { format: 3, bits: 32 })],
+  [
+    'float',
+    wavFile(
+      Float32Array.from(plain, (sample) => sample / 32768),
+      { format: 3, bits: 32 },
+    ),
+  ],
   ['16 kHz', wavFile(tone(1000, 500, { rateHz: 16000 }), { rateHz: 16000 })],
   ['44.1 kHz stereo', wavFile(stereo(tone(1000, 500, { rateHz: 44100 })), { rateHz: 44100, channels: 2 })],
 ])('%s reads as the same sound', (_, file) => {

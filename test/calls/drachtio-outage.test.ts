@@ -12,7 +12,11 @@ test(`with the ${DRACHTIO_KIND} absent, refusing or restarted: one message, not 
   const { sipPort: SIP_PORT, adminPort: DRACHTIO_PORT, secret: DRACHTIO_SECRET } = options;
   const server = await startServer({ SIGNALLING: 'drachtio', SIP_PORT, DRACHTIO_PORT, DRACHTIO_SECRET });
   onTestFinished(server.stop);
-  const errors = () => server.logs().filter(({ level }) => level >= 50).map(({ msg }) => msg);
+  const errors = () =>
+    server
+      .logs()
+      .filter(({ level }) => level >= 50)
+      .map(({ msg }) => msg);
   const start = async (change) => {
     const drachtio = await startDrachtio({ ...options, ...change });
     onTestFinished(drachtio.stop);

@@ -14,7 +14,12 @@ const REQUEST = 'can I talk to Margaret Sullivan please';
 async function drachtioSettings() {
   const options = await drachtioOptions();
   onTestFinished((await startDrachtio(options)).stop);
-  return { SIGNALLING: 'drachtio', SIP_PORT: options.sipPort, DRACHTIO_PORT: options.adminPort, DRACHTIO_SECRET: options.secret };
+  return {
+    SIGNALLING: 'drachtio',
+    SIP_PORT: options.sipPort,
+    DRACHTIO_PORT: options.adminPort,
+    DRACHTIO_SECRET: options.secret,
+  };
 }
 
 test.for(['embedded stack', DRACHTIO_KIND])(
@@ -22,7 +27,10 @@ test.for(['embedded stack', DRACHTIO_KIND])(
   async (backEnd, context) => {
     needProgram(context, 'baresip');
     const [callerPort, calleePort] = [await freePort(), await freePort()];
-    const server = await startServer({ PBX: `${LOOPBACK}:${calleePort}`, ...(backEnd === DRACHTIO_KIND && (await drachtioSettings())) });
+    const server = await startServer({
+      PBX: `${LOOPBACK}:${calleePort}`,
+      ...(backEnd === DRACHTIO_KIND && (await drachtioSettings())),
+    });
     onTestFinished(server.stop);
     const callee = startBaresip({ user: '2001', port: calleePort, microphone: tone(700, 30_000) });
     onTestFinished(callee.stop);
@@ -42,31 +50,37 @@ test.for(['embedded stack', DRACHTIO_KIND])(
   },
 );
 
-test('sipp completes 200 of 200 spoken transfers with 10% of SIP packets lost', { timeout: 180_000 }, async (context) => {
-  needProgram(context, 'sipp');
-  const server = await startServer();
-  onTestFinished(server.stop);
-  const folder = dirname(scratchFile('speech.ulaw', mulaw.encode(await speech(3000, REQUEST, 1000))));
-  const options = {
-    '-sf': join(import.meta.dirname, '../scenarios/spoken-transfer.xml'),
-    '-i': LOOPBACK,
-    '-p': await freePort(),
-    '-mi': LOOPBACK,
-    '-mp': await freePort(),
-    '-ci': LOOPBACK,
-    '-m': 200,
-    '-r': 8,
-    '-l': 200,
-    '-lost': 10,
-    '-max_invite_retrans': 7,
-    // When its 202 is lost, sipp has moved on by the time the REFER is repeated, and would abort the call for it.
-    '-default_behaviors': 'all,-abortunexp',
-    '-timeout': '150s',
-  };
-  const args = [`${LOOPBACK}:${server.settings.SIP_PORT}`, ...Object.entries(options).flat().map(String), '-nostdin'];
-  const { stdout, stderr } = await promisify(execFile)('sipp', args, { cwd: folder }).catch((failure) => failure);
+test(
+  'sipp completes 200 of 200 spoken transfers with 10% of SIP packets lost',
+  { timeout: 180_000 },
+  async (context) => {
+    needProgram(context, 'sipp');
+    const server = await startServer();
+    onTestFinished(server.stop);
+    const folder = dirname(scratchFile('speech.ulaw', mulaw.encode(await speech(3000, REQUEST, 1000))));
+    const options = {
+      '-sf': join(import.meta.dirname, '../scenarios/spoken-transfer.xml'),
+      '-i': LOOPBACK,
+      '-p': await freePort(),
+      '-mi': LOOPBACK,
+      '-mp': await freePort(),
+      '-ci': LOOPBACK,
+      '-m': 200,
+      '-r': 8,
+      '-l': 200,
+      '-lost': 10,
+      '-max_invite_retrans': 7,
+      // When its 202 is lost, sipp has moved on by the time the REFER is repeated, and would abort the call for it.
+      '-default_behaviors': 'all,-abortunexp',
+      '-timeout': '150s',
+    };
+    const args = [`${LOOPBACK}:${server.settings.SIP_PORT}`, ...Object.entries(options).flat().map(String), '-nostdin'];
+    const { stdout, stderr } = await promisify(execFile)('sipp', args, { cwd: folder }).catch((failure) => failure);
 
-  expect(stdout, stderr).toMatch(/Successful call +\| +\d+ +\| +200\b/);
-  const { calls } = await server.api('calls');
-  expect(calls.filter(({ outcome, transfers }) => outcome === 'transferred' && transfers[0].extension === '2001')).toHaveLength(200);
-});
+    expect(stdout, stderr).toMatch(/Successful call +\| +\d+ +\| +200\b/);
+    const { calls } = await server.api('calls');
+    expect(
+      calls.filter(({ outcome, transfers }) => outcome === 'transferred' && transfers[0].extension === '2001'),
+    ).toHaveLength(200);
+  },
+);

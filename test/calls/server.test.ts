@@ -18,7 +18,9 @@ afterAll(() => server.stop());
 
 /** A gateway's end of /media, which need not keep to real time. */
 async function openStream(sourceAddress = '127.0.0.1') {
-  const socket = new WebSocket(`${server.url.replace('http', 'ws')}/media`, { headers: { Authorization: `Bearer ${GATEWAY_TOKEN}` } });
+  const socket = new WebSocket(`${server.url.replace('http', 'ws')}/media`, {
+    headers: { Authorization: `Bearer ${GATEWAY_TOKEN}` },
+  });
   onTestFinished(() => socket.terminate());
   const received = [];
   const send = (event, fields) => socket.send(JSON.stringify({ event, [event]: fields }));
@@ -40,7 +42,8 @@ test('it prints where to call and where the API is, and keeps its token to itsel
   expect(server.output.stdout).toContain(`sip:attendant@127.0.0.1:${server.settings.SIP_PORT}`);
   expect(server.output.stdout).toContain(`${server.url}/api/v1`);
   expect(server.output.stdout).not.toContain(server.token);
-  for (const file of ['admin-token', 'putthrough.db']) expect(statSync(join(server.settings.DATA_DIR, file)).mode & 0o077).toBe(0);
+  for (const file of ['admin-token', 'putthrough.db'])
+    expect(statSync(join(server.settings.DATA_DIR, file)).mode & 0o077).toBe(0);
 });
 
 test('real calls in synthetic speech, side by side: sure, confirmed, paused and misunderstood', async () => {
@@ -84,7 +87,7 @@ test('an entry is heard on the next call, dialled at its latest extension, and n
 test('a caller may speak over the greeting', async () => {
   const stream = await openStream();
   await stream.next('mark');
-  stream.play((await speech(500, 'Gordon Smith please', 500)).map((sample) => 1.5 * sample));
+  stream.play(await speech(500, 'Gordon Smith please', 500));
   await stream.next('clear');
   await stream.finishPrompt();
   expect(await stream.next('transfer')).toEqual({ extension: '2009' });
@@ -96,11 +99,17 @@ test("a question's own echo is taken for no answer, and a real one over it is", 
   stream.received.length = 0;
   stream.play(await speech('Cathy Reader please', 1000));
   await stream.next('mark');
-  const prompt = mulaw.decode(Buffer.concat(stream.received.filter(({ media }) => media).map(({ media }) => Buffer.from(media.payload, 'base64'))));
+  const prompt = mulaw.decode(
+    Buffer.concat(
+      stream.received.filter(({ media }) => media).map(({ media }) => Buffer.from(media.payload, 'base64')),
+    ),
+  );
   const answer = await speech(1500, 'no', 1500);
   const line = answer.map((sample, index) => sample + (prompt[index - 1200] ?? 0) * 10 ** (-15 / 20));
   for (let start = 0; start < line.length; start += 160) stream.play(line.subarray(start, start + 160));
-  await expect.poll(async () => (await server.api(`calls/${stream.id}`)).turns.map((turn) => turn.speech.command)).toEqual([null, 'no']);
+  await expect
+    .poll(async () => (await server.api(`calls/${stream.id}`)).turns.map((turn) => turn.speech.command))
+    .toEqual([null, 'no']);
 });
 
 test('sample entries are not offered to callers from other machines', async () => {
@@ -122,7 +131,10 @@ test('a malformed stream message closes its own stream only', async () => {
 
 test('a port in use is one clear message', async () => {
   const { code, stderr } = await putthrough(['serve'], { ...server.settings, SIP_PORT: await freePort() });
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/^Cannot listen on PUTTHROUGH_HTTP_PORT: .*EADDRINUSE.*\n$/)]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^Cannot listen on PUTTHROUGH_HTTP_PORT: .*EADDRINUSE.*\n$/),
+  ]);
 });
 
 test('when the attendant is killed, its caller gets the operator, and it comes back with its log', async () => {

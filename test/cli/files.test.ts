@@ -37,15 +37,29 @@ test.each([
   await expect(readDirectoryFile(scratchFile('d.csv', content))).rejects.toThrow(message);
 });
 
-test.each(['anynode', 'fsg'])('recognize --search %s prints a line a file, and goes on past a broken one', async (search) => {
-  const file = scratchFile('a.wav', wavFile(await speech('Gordon Smith please')));
-  const args = ['recognize', '--directory', SAMPLE, '--model', 'neural', '--search', search, '--json', scratchFile('bad.wav', 'x'), file];
-  const { code, stdout, stderr } = await putthrough(args);
-  const { candidates, ...rest } = JSON.parse(stdout);
-  expect(rest).toEqual({ file, decision: 'transfer' });
-  expect(candidates[0]).toEqual({ id: 'p009', name: 'Gordon Smith', confidence: expect.any(Number) });
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/bad\.wav: not a WAV file\n$/)]);
-});
+test.each(['anynode', 'fsg'])(
+  'recognize --search %s prints a line a file, and goes on past a broken one',
+  async (search) => {
+    const file = scratchFile('a.wav', wavFile(await speech('Gordon Smith please')));
+    const args = [
+      'recognize',
+      '--directory',
+      SAMPLE,
+      '--model',
+      'neural',
+      '--search',
+      search,
+      '--json',
+      scratchFile('bad.wav', 'x'),
+      file,
+    ];
+    const { code, stdout, stderr } = await putthrough(args);
+    const { candidates, ...rest } = JSON.parse(stdout);
+    expect(rest).toEqual({ file, decision: 'transfer' });
+    expect(candidates[0]).toEqual({ id: 'p009', name: 'Gordon Smith', confidence: expect.any(Number) });
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/bad\.wav: not a WAV file\n$/)]);
+  },
+);
 
 test('eval counts errors and wrong transfers', async () => {
   const folder = dirname(scratchFile('a.wav', wavFile(await speech('Gordon Smith please'))));
@@ -64,7 +78,9 @@ test('a mistake in a grammar stops the server with its line', async () => {
 
 test('wrong and unknown settings are all reported, without their values', () => {
   const environment = { PUTTHROUGH_HTTP_PORT: 'eighty', PUTTHROUGH_ADMIN_TOKEN: 'hunter2', PUTTHROUGH_SIPPORT: '1' };
-  expect(() => readSettings(environment)).toThrow(/^(?!.*hunter2).*SIPPORT is not a setting.*HTTP_PORT must be.*ADMIN_TOKEN must be/s);
+  expect(() => readSettings(environment)).toThrow(
+    /^(?!.*hunter2).*SIPPORT is not a setting.*HTTP_PORT must be.*ADMIN_TOKEN must be/s,
+  );
 });
 
 test('docs/settings.md lists exactly the settings that there are', () => {

@@ -36,7 +36,12 @@ describe.each(Object.keys(BACK_ENDS))('the gateway on %s', (name) => {
     // Two ports: one for each leg of a bridge, so that any leak fails the check after each test.
     const first = 2 * Math.ceil((await freePort()) / 2);
     rtpPorts = new RtpPorts(LOOPBACK, { first, last: first + 2 });
-    const context = { signalling: backEnd.signalling, rtpPorts, attendant: { url: attendant.url, token: 't' }, pbx: callee.hostPort };
+    const context = {
+      signalling: backEnd.signalling,
+      rtpPorts,
+      attendant: { url: attendant.url, token: 't' },
+      pbx: callee.hostPort,
+    };
     gateway = new Gateway({ ...context, log: silentLog }, [LOOPBACK]);
     await gateway.start();
     await vi.waitUntil(() => attendant.problems.at(-1) === null, 10_000);
@@ -85,24 +90,27 @@ describe.each(Object.keys(BACK_ENDS))('the gateway on %s', (name) => {
     return { call, refer };
   }
 
-  test.each(['udp', 'tcp'])('answers over %s, and streams μ-law both ways until the caller hangs up', async (transport) => {
-    await usePhone({ transport });
-    const { call, response } = await connect();
-    expect(response.body).toMatch(/m=audio \d+ RTP\/AVP 0 101\r\n/);
-    expect(call.received[0]).toEqual({ event: 'connected', protocol: 'Call', version: '1.0.0' });
-    expect(await call.next('start')).toMatchObject({
-      mediaFormat: { encoding: 'audio/x-mulaw', sampleRate: 8000, channels: 1 },
-      customParameters: { from: '+15555550100', to: '100', sourceAddress: LOOPBACK },
-    });
-    phone.sendRtp(0, frameOf(MULAW));
-    await call.nextAudio(MULAW);
-    call.play(0x22);
-    call.send('mark', { name: 'done' });
-    await phone.nextRtp(0, 0x22);
-    expect(await call.next('mark')).toEqual({ name: 'done' });
-    expect((await phone.ask('BYE')).status).toBe(200);
-    await call.next('stop');
-  });
+  test.each(['udp', 'tcp'])(
+    'answers over %s, and streams μ-law both ways until the caller hangs up',
+    async (transport) => {
+      await usePhone({ transport });
+      const { call, response } = await connect();
+      expect(response.body).toMatch(/m=audio \d+ RTP\/AVP 0 101\r\n/);
+      expect(call.received[0]).toEqual({ event: 'connected', protocol: 'Call', version: '1.0.0' });
+      expect(await call.next('start')).toMatchObject({
+        mediaFormat: { encoding: 'audio/x-mulaw', sampleRate: 8000, channels: 1 },
+        customParameters: { from: '+15555550100', to: '100', sourceAddress: LOOPBACK },
+      });
+      phone.sendRtp(0, frameOf(MULAW));
+      await call.nextAudio(MULAW);
+      call.play(0x22);
+      call.send('mark', { name: 'done' });
+      await phone.nextRtp(0, 0x22);
+      expect(await call.next('mark')).toEqual({ name: 'done' });
+      expect((await phone.ask('BYE')).status).toBe(200);
+      await call.next('stop');
+    },
+  );
 
   test('makes the offer when the INVITE has none, and speaks A-law after the ACK', async () => {
     const { call, response } = await connect({ body: '', ackBody: phone.sdp({ formats: '8 101' }) });
@@ -126,7 +134,10 @@ describe.each(Object.keys(BACK_ENDS))('the gateway on %s', (name) => {
     const { call } = await connect({ body: phone.sdp({ formats: '0 96', keys: 96 }) });
     phone.sendRtp(96, [7, 0x8a, 3, 0]);
     expect(await call.next('dtmf')).toMatchObject({ digit: '7' });
-    const info = await phone.ask('INFO', { headers: ['Content-Type: application/dtmf-relay'], body: 'Signal=11\r\nDuration=160\r\n' });
+    const info = await phone.ask('INFO', {
+      headers: ['Content-Type: application/dtmf-relay'],
+      body: 'Signal=11\r\nDuration=160\r\n',
+    });
     expect(info.status).toBe(200);
     expect(await call.next('dtmf')).toMatchObject({ digit: '#' });
   });
@@ -256,7 +267,8 @@ describe.each(Object.keys(BACK_ENDS))('the gateway on %s', (name) => {
 
   test('drops broken SIP, RTP and stream messages, and the call goes on', async () => {
     const { call } = await connect();
-    for (const junk of ['', '\r\n\r\n', 'INVITE', ' '.repeat(60_000), 'INVITE sip:a SIP/2.0\r\nVia: x\r\n\r\n']) phone.sendRaw(junk);
+    for (const junk of ['', '\r\n\r\n', 'INVITE', ' '.repeat(60_000), 'INVITE sip:a SIP/2.0\r\nVia: x\r\n\r\n'])
+      phone.sendRaw(junk);
     for (const junk of [[], [0x80], [0x9f, ...Buffer.alloc(14)], Buffer.alloc(9000, 0x80)]) {
       phone.rtp.send(Buffer.from(junk), phone.rtpTarget, LOOPBACK);
     }

@@ -5,7 +5,13 @@ import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } fro
 import { escapeUser, parseAddress, userOf } from '../../server/gateway/sip/addresses.js';
 import { ClientTransactions } from '../../server/gateway/sip/embedded/client-transactions.js';
 import { EmbeddedSignalling } from '../../server/gateway/sip/embedded/embedded-signalling.js';
-import { formatMessage, headerOf, listOf, parseMessage, SipSyntaxError } from '../../server/gateway/sip/embedded/message.js';
+import {
+  formatMessage,
+  headerOf,
+  listOf,
+  parseMessage,
+  SipSyntaxError,
+} from '../../server/gateway/sip/embedded/message.js';
 import { ServerTransactions } from '../../server/gateway/sip/embedded/server-transactions.js';
 import { freePort, LOOPBACK, silentLog } from '../support/environment.js';
 import { Phone } from '../support/phone.js';
@@ -103,5 +109,7 @@ test('over TCP, a message may come in pieces, and junk closes only its own conne
   bad.sendRaw('x'.repeat(55_000));
   await Promise.all([once(bad.socket, 'close').catch(() => undefined), sleep(50)]);
   good.sendRaw(wire('OPTIONS').slice(50) + wire('REGISTER'));
-  expect([(await good.finalResponse('OPTIONS')).status, (await good.finalResponse('REGISTER')).status]).toEqual([200, 405]);
+  expect([(await good.finalResponse('OPTIONS')).status, (await good.finalResponse('REGISTER')).status]).toEqual([
+    200, 405,
+  ]);
 });

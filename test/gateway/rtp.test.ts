@@ -7,8 +7,21 @@ import { LocalDescription, readRemoteMedia } from '../../server/gateway/rtp/sdp.
 import { amplitudeAt, tone } from '../support/audio.js';
 
 const hex = (text) => Buffer.from(text.replaceAll(' ', ''), 'hex');
-const audio = (sequence, byte, more) => ({ ssrc: 1, payloadType: 0, sequence, timestamp: 160 * sequence, payload: Buffer.alloc(160, byte), ...more });
-const event = (sequence, timestamp, key, isEnd) => ({ ssrc: 1, payloadType: 96, sequence, timestamp, payload: [key, isEnd ? 0x8a : 0x0a, 1, 0] });
+const audio = (sequence, byte, more) => ({
+  ssrc: 1,
+  payloadType: 0,
+  sequence,
+  timestamp: 160 * sequence,
+  payload: Buffer.alloc(160, byte),
+  ...more,
+});
+const event = (sequence, timestamp, key, isEnd) => ({
+  ssrc: 1,
+  payloadType: 96,
+  sequence,
+  timestamp,
+  payload: [key, isEnd ? 0x8a : 0x0a, 1, 0],
+});
 
 /** One packet, or none, every 20 ms. */
 function receive(packets) {
@@ -39,8 +52,13 @@ test('a packet is written with its counters wrapped', () => {
 });
 
 test('any bytes are parsed and received, or dropped', () => {
-  const bytes = fc.uint8Array({ maxLength: 40, size: 'max' }).map((array) => Buffer.from(array.map((byte, n) => (n ? byte : 0x80 | (byte & 0x31)))));
-  fc.assert(fc.property(fc.array(bytes), (packets) => void expect(() => receive(packets.map(parseRtp))).not.toThrow()), { numRuns: 1000 });
+  const bytes = fc
+    .uint8Array({ maxLength: 40, size: 'max' })
+    .map((array) => Buffer.from(array.map((byte, n) => (n ? byte : 0x80 | (byte & 0x31)))));
+  fc.assert(
+    fc.property(fc.array(bytes), (packets) => void expect(() => receive(packets.map(parseRtp))).not.toThrow()),
+    { numRuns: 1000 },
+  );
 });
 
 test('swapped and repeated packets come out in order, across the wrap', () => {
@@ -64,14 +82,17 @@ test('time goes on as silence when the far end sends nothing', () => {
 });
 
 test('end packets with different timestamps are one press, and real presses are two', () => {
-  const press = (sequence, timestamp) => [false, false, true, true, true].map((isEnd, n) => event(sequence + n, timestamp, 4, isEnd));
+  const press = (sequence, timestamp) =>
+    [false, false, true, true, true].map((isEnd, n) => event(sequence + n, timestamp, 4, isEnd));
   const sloppy = [event(1, 0, 4, false), event(2, 160, 4, true), event(3, 320, 4, true), event(4, 480, 4, true)];
   expect(receive(sloppy).keys).toBe('4');
   expect(receive([...sloppy, ...press(5, 2000), ...press(10, 4000)]).keys).toBe('444');
 });
 
 test('a press whose first packet is lost is one key', () => {
-  expect(receive([audio(1, 1), false, event(3, 320, 11, false), ...[4, 5, 6].map((n) => event(n, 320, 11, true))]).keys).toBe('#');
+  expect(
+    receive([audio(1, 1), false, event(3, 320, 11, false), ...[4, 5, 6].map((n) => event(n, 320, 11, true))]).keys,
+  ).toBe('#');
 });
 
 test("an answer takes the caller's first codec and declines its other streams in place", () => {
@@ -81,7 +102,16 @@ test("an answer takes the caller's first codec and declines its other streams in
 });
 
 test('any SDP gives a usable address or nothing', () => {
-  const starts = fc.constantFrom('c=IN IP4 127.0.0.1', 'c=IN IP4 ', 'm=', 'm=audio 4 RTP/AVP 0', 'm=audio 99999 RTP/AVP 0', 'm=audio ', 'a=rtpmap:', 'a=');
+  const starts = fc.constantFrom(
+    'c=IN IP4 127.0.0.1',
+    'c=IN IP4 ',
+    'm=',
+    'm=audio 4 RTP/AVP 0',
+    'm=audio 99999 RTP/AVP 0',
+    'm=audio ',
+    'a=rtpmap:',
+    'a=',
+  );
   const check = (lines) => {
     const media = readRemoteMedia(lines.map((line) => line.join('')).join('\r\n'));
     if (media) expect([media.port, media.address]).toEqual([4, expect.stringMatching(/^[\d.]+$/)]);

@@ -4,7 +4,8 @@ import { rank } from '../../server/recognizer/confidence/rank.js';
 
 const NO_DOUBT = { isOnlyFromFallback: false, isUnwanted: false };
 const match = (entry, gain, misfit = 3) => ({ entry, gain, misfit });
-const confidenceOf = (anynode, grammar, entryCount = 240) => rank(anynode, grammar, entryCount).find(({ entry }) => entry === 0).confidence;
+const confidenceOf = (anynode, grammar, entryCount = 240) =>
+  rank(anynode, grammar, entryCount).find(({ entry }) => entry === 0).confidence;
 
 test('the grammar raises confidence by agreeing, and lowers it by disagreeing', () => {
   const alone = confidenceOf([match(0, 12)], []);

@@ -14,7 +14,8 @@ function sentencesOf(source) {
     if (words.length > 3) return;
     if (junction === end) sentences[words.join(' ')] = Number(Math.exp(score).toFixed(2));
     for (const { from, to, speech, score: arcScore } of arcs) {
-      if (from === junction) walk(to, speech.kind === 'nothing' ? words : [...words, speech.text ?? `<${speech.kind}>`], score + arcScore);
+      if (from === junction)
+        walk(to, speech.kind === 'nothing' ? words : [...words, speech.text ?? `<${speech.kind}>`], score + arcScore);
     }
   };
   walk(start, [], 0);
@@ -35,7 +36,9 @@ test.each([
 });
 
 test('uses of <name> that go on alike share one copy of the directory', () => {
-  expect(expand('<s> = a <name> | b <name> | <name>;').arcs.filter(({ speech }) => speech.kind === 'name')).toHaveLength(1);
+  expect(
+    expand('<s> = a <name> | b <name> | <name>;').arcs.filter(({ speech }) => speech.kind === 'name'),
+  ).toHaveLength(1);
 });
 
 test.each([
@@ -51,13 +54,20 @@ test.each([
   ['<s> = "a;', ':1: ""a;" is never closed'],
   ['import <x.*>;', ':1: import is not supported'],
   [`<s> = ${'('.repeat(9999)}`, ':1: brackets are nested'],
-  [`<s> = <0>; ${[...Array(15).keys()].map((n) => `<${n}> = <${n + 1}> <${n + 1}>;`).join('')} <15> = a;`, ':1: the grammar expands'],
+  [
+    `<s> = <0>; ${[...Array(15).keys()].map((n) => `<${n}> = <${n + 1}> <${n + 1}>;`).join('')} <15> = a;`,
+    ':1: the grammar expands',
+  ],
 ])('a mistake is reported with its line (%#)', (source, message) => {
   expect(() => expand(source)).toThrow(`g.jsgf${message}`);
 });
 
 test('any text gives a graph or a GrammarError', () => {
-  const piece = fc.constantFrom(...'<s> <t> <name> = ; | ( ) [ ] * + /2/ / a b " { } /* */ //'.split(' '), '\n', '; <t> =');
+  const piece = fc.constantFrom(
+    ...'<s> <t> <name> = ; | ( ) [ ] * + /2/ / a b " { } /* */ //'.split(' '),
+    '\n',
+    '; <t> =',
+  );
   const check = (pieces) => {
     try {
       expect(expand(`<s> = ${pieces.join(' ')};`).arcs.length).toBeGreaterThan(0);

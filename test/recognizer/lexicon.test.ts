@@ -10,7 +10,15 @@ test('CMUdict gives every pronunciation of a word', () => {
 });
 
 test('accents, hyphens, digits and acronyms are spoken', () => {
-  expect(spokenWords("Émond-Łukasik O’Brien & Ward 42")).toEqual(['Emond', 'Lukasik', "O'Brien", 'and', 'Ward', 'forty', 'two']);
+  expect(spokenWords('Émond-Łukasik O’Brien & Ward 42')).toEqual([
+    'Emond',
+    'Lukasik',
+    "O'Brien",
+    'and',
+    'Ward',
+    'forty',
+    'two',
+  ]);
   expect(spoken('IT')).toContain('AY T IY');
 });
 
@@ -19,7 +27,11 @@ test('a word in no dictionary is guessed, in a continental reading too', () => {
 });
 
 test('no text with a letter or digit is left without a pronunciation', () => {
-  const text = fc.oneof(fc.string({ unit: 'grapheme' }), fc.stringMatching(/^[a-z']{1,9}$/), fc.constantFrom('constructor', '__proto__', '王小明'));
+  const text = fc.oneof(
+    fc.string({ unit: 'grapheme' }),
+    fc.stringMatching(/^[a-z']{1,9}$/),
+    fc.constantFrom('constructor', '__proto__', '王小明'),
+  );
   const check = (name) => {
     fc.pre(spokenWords(name).length > 0);
     const pronunciations = pronounce(name);

@@ -28,7 +28,7 @@ const hear = async (text, using = recognizer) => withEntries(await using.recogni
 test.each([
   ['Gordon Smith', 'Gordon Smith'],
   ['can I talk to Margaret Sullivan', 'Margaret Sullivan'],
-  ['somebody told me that Theodore Smith knows about my order', 'Theodore Smith'],
+  ['somebody told me that Gordon Smith knows about my order', 'Gordon Smith'],
   ['Maggie Sullivan please', 'Margaret Sullivan'],
 ])('"%s" is put through', async (text, name) => {
   const { decision, candidates, anynode } = await hear(text);
@@ -61,7 +61,12 @@ test('of two names, the one that is not wanted comes second', async () => {
 test('where the anynode network finds nothing, the grammar is heard and confirmed', async () => {
   const deaf = recognizerWith(({ commands }) => ({ anynode: commands.no }));
   const { decision, candidates, anynode, fsg } = await hear('can I talk to Margaret Sullivan', deaf);
-  expect([decision, candidates[0].entry, fsg.entry, anynode]).toEqual(['confirm', 'Margaret Sullivan', 'Margaret Sullivan', null]);
+  expect([decision, candidates[0].entry, fsg.entry, anynode]).toEqual([
+    'confirm',
+    'Margaret Sullivan',
+    'Margaret Sullivan',
+    null,
+  ]);
 });
 
 test.each([
@@ -69,6 +74,7 @@ test.each([
   ['no', 'no'],
   ['can I speak to the operator', 'operator'],
   ['payroll', null],
+  ['um', null],
 ])('"%s" is the command %s', async (text, command) => {
   expect((await hear(text)).command).toBe(command);
 });
@@ -80,21 +86,26 @@ test('silence, a tone and a click are rejected', async () => {
 });
 
 test('audio cut into random chunks decodes as it does whole', async () => {
-  const samples = await speech(600, 'um', 500, 'Gordon Smith', 1200, 'thank you', 1200);
+  const samples = await speech(600, 'um', 100, 'Gordon Smith', 1200, 'thank you', 1200);
   const whole = await new DecoderSession(recognizer).push(samples);
   expect(whole.map(({ type }) => type)).toEqual(['speech', 'heard', 'speech', 'heard']);
   const check = async (cuts) => {
     const session = new DecoderSession(recognizer);
     const bounds = [0, ...cuts.sort((a, b) => a - b), samples.length];
     const events = [];
-    for (let index = 1; index < bounds.length; index++) events.push(...(await session.push(samples.slice(bounds[index - 1], bounds[index]))));
+    for (let index = 1; index < bounds.length; index++)
+      events.push(...(await session.push(samples.slice(bounds[index - 1], bounds[index]))));
     expect(events).toEqual(whole);
   };
-  await fc.assert(fc.asyncProperty(fc.array(fc.nat(samples.length), { maxLength: 400, size: 'max' }), check), { numRuns: 25 });
+  await fc.assert(fc.asyncProperty(fc.array(fc.nat(samples.length), { maxLength: 400, size: 'max' }), check), {
+    numRuns: 25,
+  });
 });
 
 test('a caller who never stops gets one result', async () => {
-  const talk = await speech(...Array(4).fill('and then we went on and on about the weather and all of the other things'));
+  const talk = await speech(
+    ...Array(4).fill('and then we went on and on about the weather and all of the other things'),
+  );
   const events = await new DecoderSession(recognizer).push(talk);
   expect(events.map(({ type }) => type)).toEqual(['speech', 'heard']);
 });

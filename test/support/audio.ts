@@ -6,7 +6,10 @@ import { Voice } from '../../server/voice/voice.js';
 export const silence = (ms) => new Int16Array(8 * ms);
 
 export const tone = (hz, ms, { rateHz = 8000, amplitude = 8000 } = {}) =>
-  Int16Array.from({ length: (rateHz * ms) / 1000 }, (_, index) => amplitude * Math.sin((2 * Math.PI * hz * index) / rateHz));
+  Int16Array.from(
+    { length: (rateHz * ms) / 1000 },
+    (_, index) => amplitude * Math.sin((2 * Math.PI * hz * index) / rateHz),
+  );
 
 let voice;
 afterAll(() => voice?.close());
@@ -36,6 +39,7 @@ export function wavFile(data, { format = 1, channels = 1, rateHz = 8000, bits = 
 
 /** The amplitude of one frequency in a signal. */
 export function amplitudeAt(hz, samples) {
-  const sum = (wave) => samples.reduce((total, sample, index) => total + sample * wave((2 * Math.PI * hz * index) / 8000), 0);
+  const sum = (wave) =>
+    samples.reduce((total, sample, index) => total + sample * wave((2 * Math.PI * hz * index) / 8000), 0);
   return (2 * Math.hypot(sum(Math.sin), sum(Math.cos))) / samples.length;
 }

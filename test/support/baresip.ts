@@ -27,7 +27,10 @@ export function startBaresip({ user, port, microphone, command }) {
     output: '',
     /** The audio received in its latest call so far. */
     heard() {
-      const latest = readdirSync(folder).filter((name) => name.endsWith('-dec.wav')).sort().at(-1);
+      const latest = readdirSync(folder)
+        .filter((name) => name.endsWith('-dec.wav'))
+        .sort()
+        .at(-1);
       const bytes = latest ? readFileSync(join(folder, latest)).subarray(44) : Buffer.alloc(0);
       return Array.from({ length: bytes.length >> 1 }, (_, index) => bytes.readInt16LE(2 * index));
     },

@@ -24,25 +24,46 @@ export async function startDrachtioDouble({ sipPort, adminPort, secret }) {
   }
 
   function text(firstLine, method, { callId, from = '<sip:a@host>;tag=a' }, { headers = {}, body = '' } = {}) {
-    const common = { From: from, To: '<sip:b@host>;tag=b', 'Call-ID': callId, CSeq: `1 ${method}`, Contact: '<sip:b@host>' };
+    const common = {
+      From: from,
+      To: '<sip:b@host>;tag=b',
+      'Call-ID': callId,
+      CSeq: `1 ${method}`,
+      Contact: '<sip:b@host>',
+    };
     const all = Object.entries({ ...common, ...headers, 'Content-Length': Buffer.byteLength(body) });
-    return [firstLine, ...all.filter(([, value]) => value !== undefined).map((pair) => pair.join(': ')), '', body].join('\r\n');
+    return [firstLine, ...all.filter(([, value]) => value !== undefined).map((pair) => pair.join(': ')), '', body].join(
+      '\r\n',
+    );
   }
 
-  const meta = (origin, { source = { transport: 'udp', address: LOOPBACK, port: 5060 } }, transactionId, dialogId = '') =>
-    [origin, 0, source.transport, source.address, source.port, '00:00:00', transactionId, dialogId];
+  const meta = (
+    origin,
+    { source = { transport: 'udp', address: LOOPBACK, port: 5060 } },
+    transactionId,
+    dialogId = '',
+  ) => [origin, 0, source.transport, source.address, source.port, '00:00:00', transactionId, dialogId];
 
   function deliver(call, method, content, respond, dialogId = call.callId) {
     const id = randomUUID();
     transactions.set(id, { call, method, respond });
-    write(app, ['sip', ...meta('network', call, id, dialogId)], text(`${method} ${call.uri} SIP/2.0`, method, call, content));
+    write(
+      app,
+      ['sip', ...meta('network', call, id, dialogId)],
+      text(`${method} ${call.uri} SIP/2.0`, method, call, content),
+    );
   }
 
   const dialogEvents = (call) => ({
     onAck: (body) => deliver(call, 'ACK', { body }),
     onEnd: () => deliver(call, 'BYE', {}, () => undefined),
     onRequest({ method, body, header, respond }) {
-      deliver(call, method, { headers: Object.fromEntries(PASSED_HEADERS.map((name) => [name, header(name)])), body }, respond);
+      deliver(
+        call,
+        method,
+        { headers: Object.fromEntries(PASSED_HEADERS.map((name) => [name, header(name)])), body },
+        respond,
+      );
     },
   });
 
@@ -65,7 +86,10 @@ export async function startDrachtioDouble({ sipPort, adminPort, secret }) {
     const transaction = transactions.get(transactionId);
     if (method === 'SIP/2.0') {
       const { call } = transaction;
-      reply(['OK', ...meta('application', call, transactionId, call.callId)], text(firstLine, transaction.method, call, content));
+      reply(
+        ['OK', ...meta('application', call, transactionId, call.callId)],
+        text(firstLine, transaction.method, call, content),
+      );
       return transaction.respond(Number(uriOrStatus), content);
     }
     if (method === 'CANCEL') return transaction.cancel.abort();
@@ -75,14 +99,21 @@ export async function startDrachtioDouble({ sipPort, adminPort, secret }) {
     const { call = { callId: id, uri: uriOrStatus }, dialog } = dialogs.get(dialogId) ?? {};
     reply(['OK', ...meta('application', call, id, dialogId)], text(firstLine, method, call, content));
     const respond = (status, body) =>
-      write(app, ['sip', ...meta('network', call, id, call.callId)], text(`SIP/2.0 ${status} Reason`, method, call, { body }));
+      write(
+        app,
+        ['sip', ...meta('network', call, id, call.callId)],
+        text(`SIP/2.0 ${status} Reason`, method, call, { body }),
+      );
     if (method === 'BYE') dialog.hangUp();
     if (method !== 'INVITE') return respond(method === 'BYE' ? 200 : await dialog.request(method, content));
 
     const cancel = new AbortController();
     transactions.set(id, { cancel });
     const fromUser = /^from:.*sip:(.*)@/im.exec(head)[1];
-    const { status, answered } = await sip.dial({ uri: call.uri, fromUser, offer: body, cancel: cancel.signal }, dialogEvents(call));
+    const { status, answered } = await sip.dial(
+      { uri: call.uri, fromUser, offer: body, cancel: cancel.signal },
+      dialogEvents(call),
+    );
     dialogs.set(id, { call, dialog: answered?.dialog });
     respond(status, answered?.answer);
   }
@@ -106,7 +137,7 @@ export async function startDrachtioDouble({ sipPort, adminPort, secret }) {
     sockets.add(socket.setNoDelay().on('error', () => undefined));
     socket.on('data', (chunk) => {
       pending = Buffer.concat([pending, chunk]);
-      for (let start; (start = pending.indexOf('#') + 1) > 0; ) {
+      for (let start; (start = pending.indexOf('#') + 1) > 0;) {
         const end = start + Number(pending.toString('latin1', 0, start - 1));
         if (end > pending.length) return;
         obey(socket, pending.toString('utf8', start, end));

@@ -35,10 +35,10 @@ export async function freePort() {
   }
 }
 
-/** Skips the test, saying why, if the program is missing. With REQUIRE_PEERS set, as in CI, it fails instead. */
+/** Skips the test, saying why, if the program is missing. With SKIP_NO_TEST set, as in CI, it fails instead. */
 export function needProgram(context, program) {
   if (spawnSync(program, ['-h']).error?.code !== 'ENOENT') return;
-  if (process.env.REQUIRE_PEERS) throw new Error(`${program} is not installed`);
+  if (process.env.SKIP_NO_TEST) throw new Error(`${program} is not installed`);
   context.skip(`${program} is not installed`);
 }
 

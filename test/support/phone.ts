@@ -25,7 +25,9 @@ function readMessage(text) {
   const [head, body] = text.split('\r\n\r\n');
   const [firstLine, ...lines] = head.split('\r\n');
   const all = (name) =>
-    lines.filter((line) => line.toLowerCase().startsWith(`${name.toLowerCase()}:`)).map((line) => line.slice(name.length + 1).trim());
+    lines
+      .filter((line) => line.toLowerCase().startsWith(`${name.toLowerCase()}:`))
+      .map((line) => line.slice(name.length + 1).trim());
   const [first, second] = firstLine.split(' ');
   return { method: first, uri: second, status: Number(second), body, all, header: (name) => all(name)[0] };
 }
@@ -41,12 +43,18 @@ export class Phone {
 
   static async create(serverPort, { transport = 'udp', address = LOOPBACK } = {}) {
     const phone = Object.assign(new Phone(), { serverPort, transport, address, rtp: await udpSocket(address) });
-    phone.rtp.on('message', (bytes) => phone.rtpReceived.push({ payloadType: bytes[1] & 0x7f, payload: bytes.subarray(12) }));
+    phone.rtp.on('message', (bytes) =>
+      phone.rtpReceived.push({ payloadType: bytes[1] & 0x7f, payload: bytes.subarray(12) }),
+    );
     if (transport === 'udp') {
       phone.socket = (await udpSocket(address)).on('message', (bytes) => phone.#receive(String(bytes)));
     } else {
       phone.socket = connect(serverPort, LOOPBACK).on('error', () => undefined);
-      phone.socket.on('data', (bytes) => String(bytes).split(/(?=^SIP\/2\.0 \d{3} |^[A-Z]+ sip:)/m).forEach((text) => phone.#receive(text)));
+      phone.socket.on('data', (bytes) =>
+        String(bytes)
+          .split(/(?=^SIP\/2\.0 \d{3} |^[A-Z]+ sip:)/m)
+          .forEach((text) => phone.#receive(text)),
+      );
       await once(phone.socket, 'connect');
     }
     phone.hostPort = `${address}:${phone.socket.address().port}`;
@@ -63,8 +71,20 @@ export class Phone {
   }
 
   sdp({ formats = '0 8 101', direction = 'sendrecv', keys = 101 } = {}) {
-    const media = [`m=audio ${this.rtp.address().port} RTP/AVP ${formats}`, `a=rtpmap:${keys} telephone-event/8000`, `a=${direction}`];
-    return ['v=0', `o=- 1 ${this.#sequence} IN IP4 ${this.address}`, 's=-', `c=IN IP4 ${this.address}`, 't=0 0', ...media, ''].join('\r\n');
+    const media = [
+      `m=audio ${this.rtp.address().port} RTP/AVP ${formats}`,
+      `a=rtpmap:${keys} telephone-event/8000`,
+      `a=${direction}`,
+    ];
+    return [
+      'v=0',
+      `o=- 1 ${this.#sequence} IN IP4 ${this.address}`,
+      's=-',
+      `c=IN IP4 ${this.address}`,
+      't=0 0',
+      ...media,
+      '',
+    ].join('\r\n');
   }
 
   sendRaw(bytes) {
@@ -74,7 +94,14 @@ export class Phone {
 
   #send(lines, body = '') {
     const type = body.startsWith('v=0') ? ['Content-Type: application/sdp'] : [];
-    const text = [...lines, ...type, `Contact: ${this.contact}`, `Content-Length: ${Buffer.byteLength(body)}`, '', body].join('\r\n');
+    const text = [
+      ...lines,
+      ...type,
+      `Contact: ${this.contact}`,
+      `Content-Length: ${Buffer.byteLength(body)}`,
+      '',
+      body,
+    ].join('\r\n');
     this.sendRaw(text);
     return text;
   }
@@ -90,7 +117,9 @@ export class Phone {
   }
 
   respond(request, status, body) {
-    const copied = ['Via', 'From', 'Call-ID', 'CSeq'].flatMap((name) => request.all(name).map((value) => `${name}: ${value}`));
+    const copied = ['Via', 'From', 'Call-ID', 'CSeq'].flatMap((name) =>
+      request.all(name).map((value) => `${name}: ${value}`),
+    );
     const to = request.header('To').includes('tag=') ? request.header('To') : `${request.header('To')};tag=callee`;
     this.#send([`SIP/2.0 ${status} Reason`, ...copied, `To: ${to}`], body);
     if (request.method !== 'INVITE' || status !== 200) return;
@@ -103,7 +132,11 @@ export class Phone {
   }
 
   finalResponse(method) {
-    return take(this.received, (message) => message.status >= 200 && message.header('CSeq').endsWith(method), `response to ${method}`);
+    return take(
+      this.received,
+      (message) => message.status >= 200 && message.header('CSeq').endsWith(method),
+      `response to ${method}`,
+    );
   }
 
   /** Sends a request, and resolves to its final response. */
@@ -140,7 +173,11 @@ export class Phone {
   }
 
   nextRtp(payloadType, firstByte) {
-    return take(this.rtpReceived, (packet) => packet.payloadType === payloadType && packet.payload[0] === firstByte, 'such RTP');
+    return take(
+      this.rtpReceived,
+      (packet) => packet.payloadType === payloadType && packet.payload[0] === firstByte,
+      'such RTP',
+    );
   }
 
   close() {

@@ -26,7 +26,8 @@ export async function startScriptedAttendant() {
       send: (event, fields) => socket.send(JSON.stringify({ event, [event]: fields })),
       play: (byte, length = 160) => call.send('media', { payload: Buffer.alloc(length, byte).toString('base64') }),
       next: async (event) => (await take(received, (message) => message.event === event, event))[event],
-      nextAudio: (byte) => take(received, ({ media }) => media && Buffer.from(media.payload, 'base64')[0] === byte, 'such audio'),
+      nextAudio: (byte) =>
+        take(received, ({ media }) => media && Buffer.from(media.payload, 'base64')[0] === byte, 'such audio'),
     };
     socket.on('message', (data) => {
       const message = JSON.parse(data);

@@ -9,7 +9,9 @@ import { freePort, LOOPBACK, scratchFolder, stopProcess } from './environment.js
 function spawnCommand(args, settings) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('PUTTHROUGH_'));
   const own = Object.entries(settings).map(([name, value]) => [`PUTTHROUGH_${name}`, String(value)]);
-  const child = spawn(process.execPath, [shippedPath('bin/putthrough.js'), ...args], { env: Object.fromEntries([...inherited, ...own]) });
+  const child = spawn(process.execPath, [shippedPath('bin/putthrough.js'), ...args], {
+    env: Object.fromEntries([...inherited, ...own]),
+  });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) child[stream].on('data', (text) => (output[stream] += text));
   return { child, output };
@@ -34,8 +36,16 @@ export async function startServer(overrides = {}) {
     url,
     token,
     output,
-    logs: () => output.stdout.split('\n').filter((line) => line.endsWith('}')).map((line) => JSON.parse(line)),
-    readiness: () => fetch(`${url}/readyz`).then(({ status }) => status, () => 0),
+    logs: () =>
+      output.stdout
+        .split('\n')
+        .filter((line) => line.endsWith('}'))
+        .map((line) => JSON.parse(line)),
+    readiness: () =>
+      fetch(`${url}/readyz`).then(
+        ({ status }) => status,
+        () => 0,
+      ),
     call: (...args) => putthrough(['call', ...args], settings),
     async api(path, method = 'GET', body) {
       const headers = { Authorization: `Bearer ${token}`, ...(body && { 'Content-Type': 'application/json' }) };

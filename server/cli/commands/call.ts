@@ -39,7 +39,8 @@ export async function call(files: string[], { say = [] }: CallOptions): Promise<
 
 async function synthesize(texts: string[]): Promise<Int16Array[]> {
   if (texts.length === 0) return [];
-  if (texts.some((text) => text.length > MAX_TEXT_LENGTH)) throw new InputError(`--say takes at most ${MAX_TEXT_LENGTH} characters`);
+  if (texts.some((text) => text.length > MAX_TEXT_LENGTH))
+    throw new InputError(`--say takes at most ${MAX_TEXT_LENGTH} characters`);
   const voice = new Voice('rms');
   return Promise.all(texts.map((text) => voice.speak(text))).finally(() => voice.close());
 }
@@ -47,7 +48,9 @@ async function synthesize(texts: string[]): Promise<Int16Array[]> {
 async function fetchTurns(settings: Settings, sipCallId: string): Promise<Turn[]> {
   const token = settings.ADMIN_TOKEN ?? (await readTokenFile(adminTokenPath(settings)));
   const get = async (path: string): Promise<unknown> => {
-    const response = await fetch(`${attendantUrl(settings)}/api/v1/${path}`, { headers: { Authorization: `Bearer ${token}` } });
+    const response = await fetch(`${attendantUrl(settings)}/api/v1/${path}`, {
+      headers: { Authorization: `Bearer ${token}` },
+    });
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     return response.json();
   };

@@ -10,7 +10,11 @@ export async function recognize(files: string[], options: RecognizerOptions): Pr
       const candidates = ranked.map(({ entry, confidence }) => ({ id: entry.id, name: entry.name, confidence }));
       const [best] = candidates;
       const found = best ? `${best.name} (${best.id}), confidence ${best.confidence.toFixed(2)}` : 'no speech';
-      console.log(options.json ? JSON.stringify({ file, decision, candidates }) : `${file}: ${decision}: ${command ? `"${command}"` : found}`);
+      console.log(
+        options.json
+          ? JSON.stringify({ file, decision, candidates })
+          : `${file}: ${decision}: ${command ? `"${command}"` : found}`,
+      );
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       console.error(error.message);

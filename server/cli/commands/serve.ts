@@ -38,7 +38,8 @@ async function supervise(settings: Settings, log: Logger): Promise<void> {
 
   const url = attendantUrl(settings);
   let problem = await findProblem(url);
-  for (let poll = 0; problem && poll < READY_POLLS; poll++) problem = await sleep(READY_POLL_MS).then(() => findProblem(url));
+  for (let poll = 0; problem && poll < READY_POLLS; poll++)
+    problem = await sleep(READY_POLL_MS).then(() => findProblem(url));
   console.log(`
 putthrough is ${problem ? `running, but cannot take calls yet; see ${url}/readyz` : 'ready'}.
   Call   sip:attendant@${settings.SIP_HOST}:${settings.SIP_PORT} (UDP or TCP)

@@ -31,7 +31,7 @@ export class Playout {
     const frame = new Uint8Array(FRAME_SAMPLES).fill(MULAW_SILENCE);
     // Less than a frame with no mark after it is the start of more; padding it now would click.
     if (this.#queuedSamples < FRAME_SAMPLES && !this.#queue.some((item) => typeof item === 'function')) return frame;
-    for (let filled = 0, item; filled < FRAME_SAMPLES && (item = this.#queue.shift()); ) {
+    for (let filled = 0, item; filled < FRAME_SAMPLES && (item = this.#queue.shift());) {
       if (typeof item === 'function') {
         item();
         continue;

@@ -57,7 +57,11 @@ export class Receiver {
     const audio = codecOf(packet.payloadType)?.toMulaw(packet.payload);
     if (!audio?.length) return;
     // The lost packets may have been keys or comfort noise, which take up no time.
-    const lostSamples = Math.min((packet.timestamp - this.#nextTimestamp) | 0, lostBefore * audio.length, MAX_PACKET_SAMPLES);
+    const lostSamples = Math.min(
+      (packet.timestamp - this.#nextTimestamp) | 0,
+      lostBefore * audio.length,
+      MAX_PACKET_SAMPLES,
+    );
     if (lostSamples > 0 && this.#history.length > 0) {
       this.#events.onAudio(mulaw.encode(conceal(mulaw.decode(Buffer.concat(this.#history)), lostSamples)));
     }

@@ -81,7 +81,12 @@ export class RtpSession extends EventEmitter<{ audio: [Uint8Array]; key: [string
     if (remote.isHolding) return;
     const { timestamp } = this.#sent;
     const payload = remote.codec.fromMulaw(this.playout.nextFrame());
-    const content = this.#nextKeyPacket(remote) ?? { marker: false, payloadType: remote.codec.payloadType, timestamp, payload };
+    const content = this.#nextKeyPacket(remote) ?? {
+      marker: false,
+      payloadType: remote.codec.payloadType,
+      timestamp,
+      payload,
+    };
     // Whoever heard that audio or reached a mark may have ended the call.
     if (this.#isClosed) return;
     const packet = formatRtp({ ...content, ssrc: this.#sent.ssrc, sequence: this.#sent.sequence++ });
@@ -92,7 +97,12 @@ export class RtpSession extends EventEmitter<{ audio: [Uint8Array]; key: [string
     const key = this.#keyPackets.length === 0 && this.#keysToSend.shift();
     if (key && payloadType !== undefined) {
       const { timestamp } = this.#sent;
-      this.#keyPackets = keyPayloads(key).map((payload, index) => ({ marker: index === 0, payloadType, timestamp, payload }));
+      this.#keyPackets = keyPayloads(key).map((payload, index) => ({
+        marker: index === 0,
+        payloadType,
+        timestamp,
+        payload,
+      }));
     }
     return this.#keyPackets.shift();
   }

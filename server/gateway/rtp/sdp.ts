@@ -29,15 +29,23 @@ type Stream = SessionDescription['media'][number];
 /** The first G.711 stream in an offer or answer, with the codec that its sender likes best. */
 export function readRemoteMedia(sdp: string): RemoteMedia | undefined {
   // The parser's patterns take quadratic time on long lines, and none that we read is long.
-  const session = parse(sdp.split(/\r\n|\r|\n/).filter((line) => line.length <= MAX_LINE_LENGTH).join('\n'));
+  const session = parse(
+    sdp
+      .split(/\r\n|\r|\n/)
+      .filter((line) => line.length <= MAX_LINE_LENGTH)
+      .join('\n'),
+  );
   for (const [index, stream] of session.media.entries()) {
     const address = (stream.connection ?? session.connection)?.ip ?? '';
-    const codec = formatsOf(stream).map((format) => codecOf(Number(format))).find(Boolean);
+    const codec = formatsOf(stream)
+      .map((format) => codecOf(Number(format)))
+      .find(Boolean);
     const isUsable = stream.type === 'audio' && stream.protocol === 'RTP/AVP' && isPort(stream.port) && isIPv4(address);
     if (!codec || !isUsable) continue;
     const direction = stream.direction ?? session.direction ?? 'sendrecv';
     const keys = stream.rtp.find(
-      (format) => /^telephone-event$/i.test(format.codec) && format.rate === SAMPLE_RATE_HZ && format.payload <= MAX_PAYLOAD_TYPE,
+      (format) =>
+        /^telephone-event$/i.test(format.codec) && format.rate === SAMPLE_RATE_HZ && format.payload <= MAX_PAYLOAD_TYPE,
     );
     return {
       address,
@@ -47,7 +55,10 @@ export function readRemoteMedia(sdp: string): RemoteMedia | undefined {
       direction,
       // The zero address is the older way to hold (section 8.4).
       isHolding: direction === 'sendonly' || direction === 'inactive' || address === '0.0.0.0',
-      declined: { before: session.media.slice(0, index).map(decline), after: session.media.slice(index + 1).map(decline) },
+      declined: {
+        before: session.media.slice(0, index).map(decline),
+        after: session.media.slice(index + 1).map(decline),
+      },
     };
   }
   return undefined;
@@ -55,7 +66,7 @@ export function readRemoteMedia(sdp: string): RemoteMedia | undefined {
 
 function formatsOf({ payloads }: Stream): string[] {
   // The parser gives a lone format as a number.
-  return String(payloads as unknown).match(/\S+/g) ?? [];
+  return String(payloads).match(/\S+/g) ?? [];
 }
 
 function decline(stream: Stream): string {
@@ -101,6 +112,14 @@ export class LocalDescription {
     if (media !== this.#media) this.#version++;
     this.#media = media;
     const host = `IN IP4 ${this.#local.address}`;
-    return ['v=0', `o=- ${this.#sessionId} ${this.#version} ${host}`, 's=putthrough', `c=${host}`, 't=0 0', media, ''].join('\r\n');
+    return [
+      'v=0',
+      `o=- ${this.#sessionId} ${this.#version} ${host}`,
+      's=putthrough',
+      `c=${host}`,
+      't=0 0',
+      media,
+      '',
+    ].join('\r\n');
   }
 }

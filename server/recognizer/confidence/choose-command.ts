@@ -1,4 +1,4 @@
-import type { Command } from '../grammar/load-grammars.js';
+import type { Command, ShortTurn } from '../grammar/load-grammars.js';
 import { ASK_CONFIDENCE } from './decide.js';
 import type { RankedMatch } from './rank.js';
 
@@ -7,10 +7,11 @@ const MAX_MISFIT: Record<Command, number> = { yes: 9, no: 11, operator: 14 };
 const MIN_LEAD: Record<Command, number> = { yes: 6, no: 2, operator: 4 };
 
 /** The command that the whole turn was, if one clearly fits. */
-export function chooseCommand(fits: { command: Command; misfit: number }[], name?: RankedMatch): Command | null {
-  const [best, rival] = fits.toSorted((a, b) => a.misfit - b.misfit);
-  if (!best || best.misfit > MAX_MISFIT[best.command]) return null;
+export function chooseCommand(fits: { command: ShortTurn; misfit: number }[], name?: RankedMatch): Command | null {
+  const [best, ...others] = fits.toSorted((a, b) => a.misfit - b.misfit);
+  if (!best || best.command === 'hesitation' || best.misfit > MAX_MISFIT[best.command]) return null;
   // "Payroll" is not far from "no".
   if (name && name.confidence >= ASK_CONFIDENCE && name.misfit < best.misfit) return null;
+  const rival = others.find(({ command }) => command !== 'hesitation');
   return !rival || rival.misfit - best.misfit >= MIN_LEAD[best.command] ? best.command : null;
 }

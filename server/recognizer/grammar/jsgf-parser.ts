@@ -82,9 +82,10 @@ class Parser {
 
   #parseSequence(depth: number): Expansion {
     const parts: Expansion[] = [];
-    for (let part; (part = this.#parsePart(depth)); ) {
+    for (let part; (part = this.#parsePart(depth));) {
       if (this.#take('symbol', '+')) part = { kind: 'repeat', expansion: part } as const;
-      else if (this.#take('symbol', '*')) part = { kind: 'optional', expansion: { kind: 'repeat', expansion: part } } as const;
+      else if (this.#take('symbol', '*'))
+        part = { kind: 'optional', expansion: { kind: 'repeat', expansion: part } } as const;
       parts.push(part);
     }
     if (parts.length === 0) this.#failExpecting('a word, a <rule> or a bracket');

@@ -31,7 +31,7 @@ export function tokenize(source: string, path: string): Token[] {
   const text = source.replace(/\r\n?/g, '\n');
   const tokens: Token[] = [];
   let line = 1;
-  for (let offset = 0; offset < text.length; ) {
+  for (let offset = 0; offset < text.length;) {
     TOKEN.lastIndex = offset;
     const match = TOKEN.exec(text);
     if (!match) {

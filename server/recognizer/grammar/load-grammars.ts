@@ -6,11 +6,13 @@ import { parseJsgf } from './jsgf-parser.js';
 import { GrammarError } from './jsgf-tokens.js';
 
 export type Command = 'yes' | 'no' | 'operator';
+/** A hesitation is recognized only so that it is not taken for a command. */
+export type ShortTurn = Command | 'hesitation';
 
 export interface Grammars {
   /** Sentences that ask for a name. */
   request: WordGraph;
-  commands: Record<Command, WordGraph>;
+  commands: Record<ShortTurn, WordGraph>;
   /** Speech that leads up to a name which the caller is not asking for. */
   unwanted: WordGraph;
 }
@@ -28,7 +30,7 @@ export async function loadGrammars(folder: string): Promise<Grammars> {
   const rule = (name: string) => expandGrammar(commands, [name]);
   return {
     request,
-    commands: { yes: rule('yes'), no: rule('no'), operator: rule('operator') },
+    commands: { yes: rule('yes'), no: rule('no'), operator: rule('operator'), hesitation: rule('hesitation') },
     unwanted: rule('unwanted'),
   };
 }

@@ -21,7 +21,9 @@ export function compileNetwork(graph: WordGraph, vocabulary: Vocabulary): Networ
 
   const afterAnynodes = new Set(spokenArcs.filter((arc) => arc.speech.kind === 'anynode').map((arc) => arc.to));
   const junctions = new Set([graph.start, ...spokenArcs.map((arc) => arc.to)]);
-  const nodeOf = new Map([...junctions].map((junction) => [junction, builder.addJunction(afterAnynodes.has(junction))]));
+  const nodeOf = new Map(
+    [...junctions].map((junction) => [junction, builder.addJunction(afterAnynodes.has(junction))]),
+  );
 
   function addSpeech({ speech, to, score }: WordArc, wordTree: PrefixTree): Entrance[] {
     const exit = { to: nodeOf.get(to)!, score: 0, name: NO_NAME, phoneCount: 0 };
@@ -58,7 +60,8 @@ export function compileNetwork(graph: WordGraph, vocabulary: Vocabulary): Networ
     builder.addExit(silence, { to: node, score: 0, name: NO_NAME, phoneCount: 0 });
     for (const [reached, score] of reachableFrom(junction, emptyArcs)) {
       if (reached === graph.end) endScores.set(node, score);
-      for (const entrance of entrancesAt.get(reached) ?? []) builder.addStep(node, entrance.node, score + entrance.score);
+      for (const entrance of entrancesAt.get(reached) ?? [])
+        builder.addStep(node, entrance.node, score + entrance.score);
     }
   }
   return builder.build(nodeOf.get(graph.start)!, endScores);

@@ -1,4 +1,13 @@
-import { ALLOWED_METHODS, sdpContent, type DialogEvents, type DialResult, type IncomingCall, type OutgoingCall, type Signalling, type SignallingEvents } from '../signalling.js';
+import {
+  ALLOWED_METHODS,
+  sdpContent,
+  type DialogEvents,
+  type DialResult,
+  type IncomingCall,
+  type OutgoingCall,
+  type Signalling,
+  type SignallingEvents,
+} from '../signalling.js';
 import { DrachtioDialog } from './drachtio-dialog.js';
 import { createSrf, type ReconnectOptions, type SrfDialog, type SrfRequest, type SrfResponse } from './srf.js';
 
@@ -78,10 +87,16 @@ export class DrachtioSignalling implements Signalling {
       this.#onDisconnect.add(onDisconnect);
       cancel.addEventListener('abort', sendCancel);
       const headers = { ...sdpContent(offer).headers, ...(callId && { 'Call-ID': callId }) };
-      this.#srf.createUAC(uri, { localSdp: offer, headers, callingNumber: fromUser }, { cbRequest }, (error, dialog) => {
-        if (dialog) finish({ status: 200, answered: { dialog: this.#adopt(dialog, events), answer: dialog.remote.sdp ?? '' } });
-        else finish({ status: error?.status ?? 503 });
-      });
+      this.#srf.createUAC(
+        uri,
+        { localSdp: offer, headers, callingNumber: fromUser },
+        { cbRequest },
+        (error, dialog) => {
+          if (dialog)
+            finish({ status: 200, answered: { dialog: this.#adopt(dialog, events), answer: dialog.remote.sdp ?? '' } });
+          else finish({ status: error?.status ?? 503 });
+        },
+      );
     });
   }
 
@@ -106,7 +121,11 @@ export class DrachtioSignalling implements Signalling {
       callId: request.get('Call-ID') ?? '',
       from: request.get('From') ?? '',
       uri: request.uri,
-      source: { address: request.source_address, port: request.source_port, transport: request.protocol === 'tcp' ? 'tcp' : 'udp' },
+      source: {
+        address: request.source_address,
+        port: request.source_port,
+        transport: request.protocol === 'tcp' ? 'tcp' : 'udp',
+      },
       offer: request.body ?? '',
       cancelled: cancellation.signal,
       reject: (status) => {
@@ -121,10 +140,15 @@ export class DrachtioSignalling implements Signalling {
           cancellation.signal.addEventListener('abort', () => {
             resolve(undefined);
           });
-          this.#srf.createUAS(request, response, { localSdp: sdp, headers: sdpContent(sdp).headers }, (_error, dialog) => {
-            this.#onDisconnect.delete(cancel);
-            resolve(dialog && this.#adopt(dialog, events));
-          });
+          this.#srf.createUAS(
+            request,
+            response,
+            { localSdp: sdp, headers: sdpContent(sdp).headers },
+            (_error, dialog) => {
+              this.#onDisconnect.delete(cancel);
+              resolve(dialog && this.#adopt(dialog, events));
+            },
+          );
         }),
     };
   }

@@ -42,7 +42,12 @@ export interface Srf extends EventEmitter {
   options(handler: (request: SrfRequest, response: SrfResponse) => void): void;
   removeDialog(dialog: SrfDialog): void;
   createUAS(request: SrfRequest, response: SrfResponse, options: SessionOptions, onDone: Callback<SrfDialog>): void;
-  createUAC(uri: string, options: SessionOptions, progress: { cbRequest: Callback<SrfRequest> }, onDone: Callback<SrfDialog>): void;
+  createUAC(
+    uri: string,
+    options: SessionOptions,
+    progress: { cbRequest: Callback<SrfRequest> },
+    onDone: Callback<SrfDialog>,
+  ): void;
 }
 
 interface SessionOptions {

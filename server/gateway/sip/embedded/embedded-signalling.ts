@@ -1,7 +1,16 @@
 import type { Logger } from 'pino';
 import { InputError, messageOf } from '../../../errors.js';
 import { hostPartOf, peerOf } from '../addresses.js';
-import { ALLOWED_METHODS, sdpContent, type DialogEvents, type DialResult, type OutgoingCall, type Peer, type Signalling, type SignallingEvents } from '../signalling.js';
+import {
+  ALLOWED_METHODS,
+  sdpContent,
+  type DialogEvents,
+  type DialResult,
+  type OutgoingCall,
+  type Peer,
+  type Signalling,
+  type SignallingEvents,
+} from '../signalling.js';
 import { ClientTransactions } from './client-transactions.js';
 import { contactUriOf, EmbeddedDialog, type DialogState } from './embedded-dialog.js';
 import { dialogId, randomToken, tagOf } from './identifiers.js';

@@ -49,7 +49,10 @@ export function parseMessage(bytes: Buffer, isDatagram: boolean): { message: Sip
   const headEnd = bytes.subarray(0, MAX_MESSAGE_BYTES).indexOf('\r\n\r\n');
   if (headEnd < 0 && bytes.length >= MAX_MESSAGE_BYTES) throw new SipSyntaxError('the message is too long');
   if (headEnd < 0) return undefined;
-  const [startLine, ...lines] = bytes.toString('utf8', 0, headEnd).replace(/\r\n[ \t]+/g, ' ').split('\r\n');
+  const [startLine, ...lines] = bytes
+    .toString('utf8', 0, headEnd)
+    .replace(/\r\n[ \t]+/g, ' ')
+    .split('\r\n');
   const parts: Parts = { headers: lines.map(parseHeader), body: '' };
 
   const bodyStart = headEnd + 4;

@@ -1,7 +1,17 @@
 import { DEFAULT_SIP_PORT, isPort, parameterOf } from '../addresses.js';
 import type { Content, Peer } from '../signalling.js';
 import { randomToken, tagOf } from './identifiers.js';
-import { cseqOf, headerOf, headersNamed, listOf, SipSyntaxError, withContent, type Header, type SipRequest, type SipResponse } from './message.js';
+import {
+  cseqOf,
+  headerOf,
+  headersNamed,
+  listOf,
+  SipSyntaxError,
+  withContent,
+  type Header,
+  type SipRequest,
+  type SipResponse,
+} from './message.js';
 import { after, retransmit, T2_MS, TRANSACTION_MS } from './timers.js';
 import type { Transport } from './transport.js';
 

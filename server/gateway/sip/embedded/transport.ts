@@ -96,7 +96,7 @@ export class Transport {
   /** Handles every whole message and returns the bytes that are left, or undefined if they are not SIP. */
   #receive(bytes: Buffer, source: Peer): Buffer | undefined {
     try {
-      for (let rest = bytes; ; ) {
+      for (let rest = bytes; ;) {
         // Empty lines between messages are keep-alives (RFC 5626 section 3.5.1).
         const start = rest.findIndex((byte) => byte !== 0x0d && byte !== 0x0a);
         rest = rest.subarray(start < 0 ? rest.length : start);
@@ -107,7 +107,10 @@ export class Transport {
         rest = rest.subarray(parsed.length);
       }
     } catch (error) {
-      this.#log[error instanceof SipSyntaxError ? 'debug' : 'error']({ source }, `Dropped a SIP message: ${messageOf(error)}`);
+      this.#log[error instanceof SipSyntaxError ? 'debug' : 'error'](
+        { source },
+        `Dropped a SIP message: ${messageOf(error)}`,
+      );
       return undefined;
     }
   }
