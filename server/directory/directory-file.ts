@@ -5,6 +5,7 @@ import { checkEntry, MAX_ENTRIES, type Entry } from './entry.js';
 /** Reads a directory CSV whole, or names the first line that is wrong. */
 export async function readDirectoryFile(path: string): Promise<Entry[]> {
   const rows = await readTable(path, ['id', 'name', 'extension']);
+  if (rows.length === 0) throw new InputError(`${path}: there are no entries under the header`);
   if (rows.length > MAX_ENTRIES) throw new InputError(`${path}: a directory holds at most ${MAX_ENTRIES} entries`);
   const ids = new Set<string>();
   return rows.map(({ place, cells }) => {

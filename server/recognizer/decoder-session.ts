@@ -3,10 +3,8 @@ import type { Recognition } from './recognition.js';
 import type { Recognizer } from './recognizer.js';
 import { TurnAudio } from './turn-audio.js';
 
-/** The turn is decoded at every pause this long, and ends there if the result is sure. */
-const SHORT_PAUSE_MS = 300;
-/** Otherwise the caller gets this long to go on. */
-const LONG_PAUSE_MS = 900;
+/** The pause that ends a turn. The turn is decoded at the shortest, and the less sure the result, the longer we wait. */
+const END_PAUSE_MS = { sureName: 300, command: 600, other: 900 };
 /** Background talk must not hold a turn open for ever. */
 const MAX_TURN_MS = 12_000;
 
@@ -41,10 +39,10 @@ export class DecoderSession {
       }
       const { pauseMs, lengthMs } = this.#turn;
       this.#isFull = lengthMs >= MAX_TURN_MS;
-      if (!this.#isAwaitingEnd || (pauseMs < SHORT_PAUSE_MS && !this.#isFull)) continue;
+      if (!this.#isAwaitingEnd || (pauseMs < END_PAUSE_MS.sureName && !this.#isFull)) continue;
 
       const recognition = (this.#atLatestPause ??= await this.#recognizer.recognize(this.#turn));
-      if (recognition.decision === 'transfer' || recognition.command || pauseMs >= LONG_PAUSE_MS || this.#isFull) {
+      if (pauseMs >= endPauseMs(recognition) || this.#isFull) {
         this.#isAwaitingEnd = false;
         events.push({ type: 'heard', recognition });
       }
@@ -57,4 +55,9 @@ export class DecoderSession {
     this.#isAwaitingEnd = false;
     this.#isFull = false;
   }
+}
+
+function endPauseMs({ decision, command }: Recognition): number {
+  if (decision === 'transfer') return END_PAUSE_MS.sureName;
+  return command ? END_PAUSE_MS.command : END_PAUSE_MS.other;
 }

@@ -5,14 +5,14 @@ import { Decoder, type NamePath, type SearchSettings, type Span } from './search
 import type { Network } from './search/network.js';
 import type { RecognizerSettings } from './settings.js';
 
-type Pruning = Pick<SearchSettings, 'beam' | 'unitBeam' | 'maxTokens'>;
+type Pruning = Pick<SearchSettings, 'beam' | 'unitBeam' | 'maxTokens' | 'maxLag'>;
 
 const MAX_NAMES = 5;
-const WIDE: Pruning = { beam: 15, unitBeam: 12, maxTokens: 400 };
+const WIDE: Pruning = { beam: 15, unitBeam: 12, maxTokens: 400, maxLag: Infinity };
 /** For the searches that only matter when they fit well. */
-const NARROW: Pruning = { beam: 12, unitBeam: 10, maxTokens: 100 };
+const NARROW: Pruning = { beam: 12, unitBeam: 10, maxTokens: 100, maxLag: 20 };
 /** For speech so unlike any name that none survives the usual beam. */
-const WIDEST: Pruning = { beam: 40, unitBeam: Infinity, maxTokens: 800 };
+const WIDEST: Pruning = { beam: 40, unitBeam: Infinity, maxTokens: 800, maxLag: Infinity };
 
 /** A search runs to its end without yielding, so one decoder's buffers serve a whole thread. */
 const decoder = new Decoder();

@@ -52,6 +52,7 @@ async function admission() {
 async function outcomeOf({ path, expected }) {
   const { sipCallId, extension } = await placeTestCall(SIP, [await readWav(path)], log);
   const wanted = entries.find(({ id }) => id === expected.value);
+  if (extension === '0') return 'sent to the operator';
   if (extension !== undefined) return extension === wanted?.extension ? 'put through' : 'put through wrongly';
   const { calls } = await api(`calls?sipCallId=${sipCallId}`);
   const { reply = '' } = (await api(`calls/${calls[0].id}`)).turns.at(-1) ?? {};

@@ -10,7 +10,7 @@ import { Decoder } from '../../server/recognizer/search/decoder.js';
 import { anynodeGraph } from '../../server/recognizer/search/word-graph.js';
 
 const FEW_PHONES = PHONES.slice(0, 3);
-const OPEN_BEAM = { beam: Infinity, unitBeam: Infinity, maxTokens: Infinity };
+const OPEN_BEAM = { beam: Infinity, unitBeam: Infinity, maxTokens: Infinity, maxLag: Infinity };
 const WORDS = { a: [[['AA']]], b: [[['AE', 'AH']], [['AH']]] };
 const decoder = new Decoder();
 
@@ -122,7 +122,7 @@ test('it reports the frames that the name lay in, even with a tight beam', () =>
   const scores = new Posteriors(
     Float32Array.from(spoken.flatMap((unit) => Array.from({ length: UNIT_COUNT }, (_, n) => (n === unit ? 0 : -20)))),
   );
-  const settings = { beam: 5, unitBeam: 5, maxTokens: 20, leadingTopN: 2, trailingTopN: 2, maxNames: 2 };
+  const settings = { beam: 5, unitBeam: 5, maxTokens: 20, maxLag: 5, leadingTopN: 2, trailingTopN: 2, maxNames: 2 };
   const { names: found } = decode(anynodeGraph(4), [[[['AE', 'AA']]], [[['AA', 'AE']]]], scores, settings);
   expect(found).toMatchObject([{ name: 1, startFrame: 3, endFrame: 6, phoneCount: 2 }]);
 });

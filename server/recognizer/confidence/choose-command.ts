@@ -3,7 +3,7 @@ import { ASK_CONFIDENCE } from './decide.js';
 import type { RankedMatch } from './rank.js';
 
 /** "Yes" leads to a transfer, so it has to fit best. A longer phrase has more phones to miss. */
-const MAX_MISFIT: Record<Command, number> = { yes: 9, no: 11, operator: 14 };
+const MAX_MISFIT: Record<Command, number> = { yes: 9, no: 10, operator: 10 };
 const MIN_LEAD: Record<Command, number> = { yes: 6, no: 2, operator: 4 };
 
 /** The command that the whole turn was, if one clearly fits. */

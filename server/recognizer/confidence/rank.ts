@@ -12,7 +12,7 @@ export interface RankedMatch extends Match {
 }
 
 /** Frames are far from independent, so raw score differences overstate the odds. */
-const RIVAL_SCALE = 0.6;
+const RIVAL_SCALE = 0.45;
 const LISTED_SCALE = 0.3;
 /** A sentence that fits the grammar is more likely to hold a name, and cannot hide one inside other words. */
 const GRAMMAR_BONUS = 4;

@@ -13,6 +13,8 @@ export interface SearchSettings {
   /** The beam narrows while more paths than this are alive. */
   maxTokens: number;
   maxNames: number;
+  /** The search gives up once every path is this far behind a path that stays in the leading anynode. */
+  maxLag: number;
 }
 
 /** From `startFrame` up to, not including, `endFrame`. */
@@ -66,6 +68,7 @@ export class Decoder {
     this.#tokens.offer(network.start, 0, NO_NAME, 0);
     this.#tokens.seal();
 
+    let anynodeScore = 0;
     for (let frame = span.startFrame; frame < span.endFrame; frame++) {
       [this.#previous, this.#tokens] = [this.#tokens, this.#previous];
       this.#tokens.open(this.#firstAtNode, settings.maxNames);
@@ -73,6 +76,8 @@ export class Decoder {
       this.#threshold = this.#findThreshold(bestScore, settings);
       this.#takeExits(network, frame + 1);
       this.#tokens.seal();
+      anynodeScore += scores.anynode(frame, settings.leadingTopN);
+      if (!this.#tokens.hasAnyAbove(anynodeScore - settings.maxLag)) return { names: [], noNameScore: -Infinity };
     }
     return this.#readResult(network, settings.maxNames);
   }

@@ -28,6 +28,11 @@ export class Tokens {
     for (let token = 0; token < this.count; token++) this.#firstAtNode[this.node[token]!] = NO_TOKEN;
   }
 
+  hasAnyAbove(score: number): boolean {
+    for (let token = 0; token < this.count; token++) if (this.score[token]! > score) return true;
+    return false;
+  }
+
   /** Keeps the path if it is among the node's best, and says whether it did. */
   offer(node: number, score: number, name: number, link: number): boolean {
     let token = this.#firstAtNode[node]!;

@@ -5,10 +5,10 @@ export const BLANK_UNIT = 0;
 export const UNIT_COUNT = 1 + PHONES.length;
 
 /** Without a reward the shortest names win, because they have the fewest phones to get wrong. */
-const PHONE_REWARD = 2.75;
+const PHONE_REWARD = 2.6;
 /** Blanks are nearly free, so a name could gather its phones from all over a sentence unless gaps cost something. */
-const GAP_IN_WORD_SCORE = -0.2;
-const GAP_BETWEEN_WORDS_SCORE = -0.08;
+const GAP_IN_WORD_SCORE = -0.18;
+const GAP_BETWEEN_WORDS_SCORE = -0.12;
 
 const blank = (loopScore: number, isOptional: boolean): HmmState => ({
   unit: BLANK_UNIT,

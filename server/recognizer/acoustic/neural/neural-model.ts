@@ -1,5 +1,5 @@
 import ort from 'onnxruntime-node';
-import { FULL_SCALE, SAMPLES_PER_MS } from '../../../audio/samples.js';
+import { SAMPLES_PER_MS } from '../../../audio/samples.js';
 import { shippedPath } from '../../../shipped.js';
 import type { AcousticModel } from '../model.js';
 import { ctcTopology } from './ctc-topology.js';
@@ -13,13 +13,14 @@ export async function loadNeuralModel(): Promise<AcousticModel> {
   const session = await ort.InferenceSession.create(shippedPath('models/start-fast.onnx'), {
     intraOpNumThreads: 1,
     interOpNumThreads: 1,
+    // It would plan memory anew for every length of input, and keep each plan.
+    enableMemPattern: false,
   });
   return {
     topology: ctcTopology,
     async score(samples) {
       if (samples.length < MIN_SAMPLES) return new Posteriors(new Float32Array(0));
-      const input = new Float32Array(samples.length);
-      for (let index = 0; index < input.length; index++) input[index] = samples[index]! / FULL_SCALE;
+      const input = new Float32Array(samples);
       const output = await session.run({ samples: new ort.Tensor('float32', input, [1, input.length]) });
       return new Posteriors(output.log_probs!.data as Float32Array);
     },
