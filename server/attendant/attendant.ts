@@ -10,6 +10,7 @@ import type { DirectoryGraphs, Snapshot } from './directory-graphs.js';
 /** RFC 6455 section 7.4.1. */
 const INVALID_DATA = 1007;
 const INTERNAL_ERROR = 1011;
+const NO_DECODER = 'No decoder thread is running';
 
 export interface AttendantServices extends SessionServices {
   graphs: DirectoryGraphs;
@@ -30,7 +31,7 @@ export class Attendant {
 
   /** Why a call could not be served just now, or null. */
   get problem(): string | null {
-    if (!this.#services.decoders.isReady) return 'No decoder thread is running';
+    if (!this.#services.decoders.isReady) return NO_DECODER;
     const problems = [...this.#gatewayProblems.values()];
     return problems.includes(null) ? null : (problems[0] ?? 'No gateway is connected');
   }
@@ -78,6 +79,7 @@ export class Attendant {
   }
 
   #admit(socket: WebSocket, start: CallStart, snapshot: Snapshot): CallSession {
+    if (!this.#services.decoders.isReady) throw new Error(NO_DECODER);
     const recorder = new CallRecorder(start, this.#services.callLog, this.#services.log);
     const send = (message: ToGateway) => {
       sendJson(socket, { ...message, streamSid: start.streamSid });

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Logger } from 'pino';
 import type { CallLog } from '../calls/call-log.js';
 import type { Outcome, Transfer, Turn } from '../calls/call-record.js';
@@ -14,14 +13,15 @@ export class CallRecorder {
   readonly #id: string;
   readonly #transfers: Transfer[] = [];
   #turnCount = 0;
-  #writes = Promise.resolve();
+  /** Resolves to whether the call has a row. If its id was taken, later writes must not touch the other call's. */
+  #writes: Promise<boolean>;
 
   constructor({ callSid, customParameters: { sipCallId, from, to } = {} }: CallStart, callLog: CallLog, log: Logger) {
-    this.#id = callSid || randomUUID();
+    this.#id = callSid;
     this.#callLog = callLog;
     this.log = log.child({ callId: this.#id });
     this.log.info({ sipCallId }, 'Call started');
-    this.#write(() =>
+    this.#writes = this.#attempt(
       callLog.start({ id: this.#id, sipCallId: sipCallId ?? null, from: from ?? null, to: to ?? null }),
     );
   }
@@ -46,16 +46,27 @@ export class CallRecorder {
   }
 
   /** Resolves when everything is written. */
-  end(outcome: Outcome): Promise<void> {
+  async end(outcome: Outcome): Promise<void> {
     this.log.info({ outcome }, 'Call ended');
     this.#write(() => this.#callLog.update(this.#id, this.#transfers, outcome));
-    return this.#writes;
+    await this.#writes;
   }
 
   #write(write: () => Promise<void>): void {
-    this.#writes = this.#writes.then(write).catch((error: unknown) => {
-      this.log.error(error, 'Could not write to the call log');
+    this.#writes = this.#writes.then(async (hasRow) => {
+      if (hasRow) await this.#attempt(write());
+      return hasRow;
     });
+  }
+
+  async #attempt(write: Promise<void>): Promise<boolean> {
+    try {
+      await write;
+      return true;
+    } catch (error) {
+      this.log.error(error, 'Could not write to the call log');
+      return false;
+    }
   }
 }
 

@@ -49,9 +49,8 @@ export class PromptPlayer {
   echoDbAfter(durationMs: number): number {
     const firstFrame = Math.max(0, Math.floor((this.#positionMs - ECHO_DELAY_MS) / FRAME_MS));
     this.#positionMs += durationMs;
-    // The caller's audio is the clock, and may lag by a packet or two.
-    const endFrame = Math.ceil(this.#positionMs / FRAME_MS) + 2;
-    return Math.max(...this.#frameLevelsDb.slice(firstFrame, endFrame)) - ECHO_LOSS_DB;
+    // What is still to be played counts too, or background noise would interrupt in each of the prompt's pauses.
+    return Math.max(...this.#frameLevelsDb.slice(firstFrame)) - ECHO_LOSS_DB;
   }
 
   #start(samples: Int16Array): void {

@@ -1,9 +1,11 @@
-import { FRAME_MS } from './samples.js';
+import { FRAME_MS, SILENCE_DB } from './samples.js';
 
 const QUIETEST_SPEECH_DB = -56;
 const MARGIN_OVER_NOISE_DB = 7;
 /** Long enough to hold a gap between words, so that the minimum in it is noise. */
 const NOISE_WINDOW_MS = 2000;
+/** On a line that is sometimes quite silent, nothing louder than this is taken for its noise. */
+const LOUDEST_NOISE_AFTER_SILENCE_DB = -35;
 /** Sound this far under the loudest recent frame is breath or background. */
 const SPEECH_RANGE_DB = 28;
 
@@ -14,7 +16,13 @@ export class VoiceActivity {
   isSpeech(levelDb: number): boolean {
     const recent = this.#recentLevelsDb;
     if (recent.push(levelDb) > NOISE_WINDOW_MS / FRAME_MS) recent.shift();
-    const overNoiseDb = Math.min(...recent) + MARGIN_OVER_NOISE_DB;
-    return levelDb > Math.max(QUIETEST_SPEECH_DB, overNoiseDb, Math.max(...recent) - SPEECH_RANGE_DB);
+    let noiseDb = Infinity;
+    let peakDb = SILENCE_DB;
+    for (const db of recent) {
+      // Digital silence stands for packets that never came, and says little about the line's noise.
+      noiseDb = Math.min(noiseDb, db > SILENCE_DB ? db : LOUDEST_NOISE_AFTER_SILENCE_DB);
+      peakDb = Math.max(peakDb, db);
+    }
+    return levelDb > Math.max(QUIETEST_SPEECH_DB, noiseDb + MARGIN_OVER_NOISE_DB, peakDb - SPEECH_RANGE_DB);
   }
 }

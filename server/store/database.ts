@@ -1,4 +1,4 @@
-import { Kysely, Migrator, SqliteAdapter, SqliteDialect, type SqliteDatabase } from 'kysely';
+import { Kysely, Migrator, SqliteAdapter, SqliteDialect } from 'kysely';
 import Libsql from 'libsql';
 import { InputError, messageOf } from '../errors.js';
 import { MIGRATIONS } from './migrations.js';

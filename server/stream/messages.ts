@@ -66,7 +66,7 @@ function parser<Schema extends TSchema>(schema: Schema) {
   return (text: string): Static<Schema> | undefined => {
     try {
       const value: unknown = JSON.parse(text);
-      return validator.Check(value) ? (value) : undefined;
+      return validator.Check(value) ? value : undefined;
     } catch {
       return undefined;
     }

@@ -75,7 +75,7 @@ try {
   const queue = clips.filter(({ expected }) => expected.kind !== 'command');
   const outcomes = {};
   const caller = async () => {
-    for (let clip; (clip = queue.shift()); ) {
+    for (let clip; (clip = queue.shift());) {
       const outcome = await outcomeOf(clip);
       const row = (outcomes[`${clip.condition} ${clip.set}`] ??= {});
       row[outcome] = (row[outcome] ?? 0) + 1;

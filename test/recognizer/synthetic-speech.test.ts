@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { readDirectoryFile } from '../../server/directory/directory-file.js';
 import { spokenForms } from '../../server/directory/entry.js';
 import { loadNeuralModel } from '../../server/recognizer/acoustic/neural/neural-model.js';
@@ -9,15 +9,17 @@ import { buildGraphs } from '../../server/recognizer/graphs.js';
 import { withEntries } from '../../server/recognizer/recognition.js';
 import { Recognizer } from '../../server/recognizer/recognizer.js';
 import { DEFAULT_RECOGNIZER_SETTINGS } from '../../server/recognizer/settings.js';
+import { DecoderPool } from '../../server/recognizer/workers/decoder-pool.js';
 import { shippedPath } from '../../server/shipped.js';
 import { silence, speech, tone } from '../support/audio.js';
+import { silentLog } from '../support/environment.js';
 
-let names, recognizerWith, recognizer;
+let names, graphs, recognizerWith, recognizer;
 
 beforeAll(async () => {
   const entries = await readDirectoryFile(shippedPath('directory/sample.csv'));
   const [model, grammars] = [await loadNeuralModel(), await loadGrammars(shippedPath('grammars'))];
-  const graphs = buildGraphs({ spokenForms: entries.map(spokenForms), grammars, entrancePenalty: 4 });
+  graphs = buildGraphs({ spokenForms: entries.map(spokenForms), grammars, entrancePenalty: 4 });
   names = entries.map(({ name }) => name);
   recognizerWith = (change) => new Recognizer(model, { ...graphs, ...change?.(graphs) }, DEFAULT_RECOGNIZER_SETTINGS);
   recognizer = recognizerWith();
@@ -100,6 +102,30 @@ test('audio cut into random chunks decodes as it does whole', async () => {
   await fc.assert(fc.asyncProperty(fc.array(fc.nat(samples.length), { maxLength: 400, size: 'max' }), check), {
     numRuns: 25,
   });
+});
+
+test('steady noise that follows digital silence starts no turn, and a name in it does', async () => {
+  const noise = fc.sample(fc.noBias(fc.integer({ min: -400, max: 400 })), 40_000);
+  const withNoise = (samples) =>
+    samples.map((sample, index) => (index < 800 ? 0 : sample + noise[index % noise.length]));
+  expect(await new DecoderSession(recognizer).push(withNoise(silence(4000)))).toEqual([]);
+  const events = await new DecoderSession(recognizer).push(withNoise(await speech(1000, 'Gordon Smith please', 1000)));
+  expect(events.map(({ recognition }) => names[recognition?.candidates[0].entry])).toEqual([undefined, 'Gordon Smith']);
+});
+
+test('a crashed decoder thread fails its own calls and is replaced', async () => {
+  const pool = new DecoderPool(DEFAULT_RECOGNIZER_SETTINGS, silentLog);
+  await pool.start(1);
+  onTestFinished(() => pool.close());
+  const samples = await speech('Gordon Smith', 1000);
+  const expectEvents = (someGraphs, expected) => {
+    const types = [];
+    pool.listen(someGraphs, ({ type }) => types.push(type)).push(samples, -Infinity);
+    return expect.poll(() => types).toEqual(expected);
+  };
+  await expectEvents({}, ['failed']);
+  await expect.poll(() => pool.isReady).toBe(true);
+  await expectEvents(graphs, ['speech', 'heard']);
 });
 
 test('a caller who never stops gets one result', async () => {

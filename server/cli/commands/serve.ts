@@ -28,8 +28,7 @@ async function supervise(settings: Settings, log: Logger): Promise<void> {
   const environment = { ...process.env, PUTTHROUGH_GATEWAY_TOKEN: settings.GATEWAY_TOKEN ?? newToken() };
   const attendant = new SupervisedRole('attendant', environment, log);
   const gateway = new SupervisedRole('gateway', environment, log);
-  // The attendant goes first, so that the gateway is still there for its callers.
-  const close = () => attendant.close().then(() => gateway.close());
+  const close = () => Promise.all([attendant.close(), gateway.close()]);
   stopOnRequest(close);
   if (!(await attendant.start()) || !(await gateway.start())) {
     await close();
@@ -49,7 +48,7 @@ putthrough is ${problem ? `running, but cannot take calls yet; see ${url}/readyz
 }
 
 /** Stops on a signal, or when the supervisor has gone. */
-function stopOnRequest(close: () => Promise<void>): void {
+function stopOnRequest(close: () => Promise<unknown>): void {
   let stopping: Promise<unknown> | undefined;
   for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) {
     process.on(event, () => {
