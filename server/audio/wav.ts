@@ -4,7 +4,7 @@ import { alaw, mulaw } from './g711.js';
 import { resampleToTelephone } from './resample.js';
 import { FULL_SCALE, SAMPLE_RATE_HZ } from './samples.js';
 
-export const MAX_CLIP_SECONDS = 60;
+const MAX_CLIP_SECONDS = 60;
 const MAX_RATE_HZ = 192_000;
 const EXTENSIBLE_FORMAT = 0xfffe;
 /** Programs that write to a pipe cannot go back for the length, and leave a huge one. */

@@ -20,7 +20,7 @@ export interface Graphs {
   anynode: Network;
   fsg: Network;
   commands: Record<ShortTurn, Network>;
-  unwanted: Network;
+  unwanted: Record<'before' | 'after', Network>;
 }
 
 export function buildGraphs({ spokenForms, grammars, entrancePenalty }: GraphSource): Graphs {
@@ -35,6 +35,6 @@ export function buildGraphs({ spokenForms, grammars, entrancePenalty }: GraphSou
     anynode: compile(anynodeGraph(entrancePenalty), entries),
     fsg: compile(grammars.request, entries),
     commands: { yes: compile(yes), no: compile(no), operator: compile(operator), hesitation: compile(hesitation) },
-    unwanted: compile(grammars.unwanted),
+    unwanted: { before: compile(grammars.unwanted.before), after: compile(grammars.unwanted.after) },
   };
 }

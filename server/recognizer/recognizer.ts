@@ -72,19 +72,18 @@ export class Recognizer {
     };
   }
 
-  /** Whether the words before a name are more like "this is" or "not" than like a request for it. */
+  /** Whether the words around a name are more like "this is", "not" or "speaking" than like a request for it. */
   #isUnwanted(search: TurnSearch, name: LocatedMatch, request: LocatedMatch | undefined): boolean {
     const requestGain = request?.entry === name.entry ? request.gain - name.gain : -Infinity;
-    const gain = search.gainOf(this.#graphs.unwanted, { startFrame: 0, endFrame: name.startFrame });
+    const { before, after } = search.around(name);
+    const { unwanted } = this.#graphs;
+    const gain = Math.max(search.gainOf(unwanted.before, before), search.gainOf(unwanted.after, after));
     return gain >= Math.max(-UNWANTED_TOLERANCE, requestGain - UNWANTED_TOLERANCE / 2);
   }
 
   /** The network spots one name, but a caller may give their own as well as the one they want. */
   #findSecondName(search: TurnSearch, first: LocatedMatch): RankedMatch | undefined {
-    const others = [
-      ...search.clearNamesIn({ startFrame: 0, endFrame: first.startFrame }),
-      ...search.clearNamesIn({ startFrame: first.endFrame, endFrame: search.whole.endFrame }),
-    ];
+    const others = Object.values(search.around(first)).flatMap((span) => search.namesIn(span));
     const [second] = rank(others, [], this.#graphs.entryCount);
     return second && second.entry !== first.entry && second.confidence >= SECOND_NAME_CONFIDENCE ? second : undefined;
   }

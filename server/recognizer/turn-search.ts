@@ -21,7 +21,7 @@ export type LocatedMatch = Match & Span;
 
 /** The searches that can be run over one turn's frame scores, with results on a common scale. */
 export class TurnSearch {
-  readonly whole: Span;
+  readonly #whole: Span;
   readonly #scores: FrameScores;
   readonly #graphs: Graphs;
   readonly #settings: RecognizerSettings;
@@ -30,7 +30,7 @@ export class TurnSearch {
   readonly #anynodeTotals = [0];
 
   constructor(scores: FrameScores, graphs: Graphs, settings: RecognizerSettings) {
-    this.whole = { startFrame: 0, endFrame: scores.frameCount };
+    this.#whole = { startFrame: 0, endFrame: scores.frameCount };
     this.#scores = scores;
     this.#graphs = graphs;
     this.#settings = settings;
@@ -42,18 +42,23 @@ export class TurnSearch {
 
   /** The best names of one network in the whole turn. The one that answers always has some, if any fits the length. */
   names(search: 'anynode' | 'fsg'): LocatedMatch[] {
-    if (search !== this.#settings.search) return this.#findNames(search, this.whole, NARROW);
-    const matches = this.#findNames(search, this.whole, WIDE);
-    return matches.length > 0 ? matches : this.#findNames(search, this.whole, WIDEST);
+    if (search !== this.#settings.search) return this.#findNames(search, this.#whole, NARROW);
+    const matches = this.#findNames(search, this.#whole, WIDE);
+    return matches.length > 0 ? matches : this.#findNames(search, this.#whole, WIDEST);
   }
 
-  clearNamesIn(span: Span): LocatedMatch[] {
+  around({ startFrame, endFrame }: Span): Record<'before' | 'after', Span> {
+    return { before: { ...this.#whole, endFrame: startFrame }, after: { ...this.#whole, startFrame: endFrame } };
+  }
+
+  /** Finds only names that are said plainly. */
+  namesIn(span: Span): LocatedMatch[] {
     return this.#findNames('anynode', span, NARROW);
   }
 
   /** How far the best sentence of a network without names falls short of the best unit at each frame. */
   misfitOf(network: Network): number {
-    return sumOver(this.#bestTotals, this.whole) - this.#decode(network, this.whole, NARROW).noNameScore;
+    return sumOver(this.#bestTotals, this.#whole) - this.#decode(network, this.#whole, NARROW).noNameScore;
   }
 
   /** The lead over the anynode of the best sentence of a network without names. */

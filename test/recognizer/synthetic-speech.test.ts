@@ -49,6 +49,8 @@ test.each([
   'Maria Garcia',
   'this is Gordon Smith',
   'not Gordon Smith',
+  'Gordon Smith speaking, I need Boris Becker',
+  'Margaret Sullivan calling about an invoice',
   'this is Dana Whitlock, calling for Raj Patel',
   'Dana Whitlock told me to ask for Gordon Smith',
 ])('"%s" is not transferred without a question', async (text) => {

@@ -1,7 +1,7 @@
 import type { Command, ShortTurn } from '../grammar/load-grammars.js';
 import type { RankedMatch } from './rank.js';
 
-/** "Yes" leads to a transfer, so it has to fit best. A longer phrase has more phones to miss. */
+/** "Yes" leads to a transfer, so it has to fit best. */
 const MAX_MISFIT: Record<Command, number> = { yes: 9, no: 10, operator: 10 };
 const MIN_LEAD: Record<Command, number> = { yes: 6, no: 2, operator: 4 };
 /** A name in noise, or one such as "Payroll", is not far from "no"; a real command is far from every name. */

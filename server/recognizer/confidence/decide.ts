@@ -4,7 +4,7 @@ import type { RankedMatch } from './rank.js';
 const TRANSFER_CONFIDENCE = 0.95;
 /** A question costs the caller less than starting again, so even a long shot is worth one. */
 export const ASK_CONFIDENCE = 0.015;
-/** About one phone plainly wrong, beside the usual doubt. More, and the caller may want an unlisted name that shares a word with this one. */
+/** The usual doubt, and about one phone wrong. With more, an unlisted name that shares a word may be wanted. */
 const MAX_TRANSFER_MISFIT = 11;
 /** A long name gathers more of the usual doubt. */
 const MAX_MISFIT_PER_GAIN = 0.45;

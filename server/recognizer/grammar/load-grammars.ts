@@ -13,8 +13,8 @@ export interface Grammars {
   /** Sentences that ask for a name. */
   request: WordGraph;
   commands: Record<ShortTurn, WordGraph>;
-  /** Speech that leads up to a name which the caller is not asking for. */
-  unwanted: WordGraph;
+  /** Speech on either side of a name which the caller is not asking for. */
+  unwanted: Record<'before' | 'after', WordGraph>;
 }
 
 export async function loadGrammars(folder: string): Promise<Grammars> {
@@ -31,6 +31,6 @@ export async function loadGrammars(folder: string): Promise<Grammars> {
   return {
     request,
     commands: { yes: rule('yes'), no: rule('no'), operator: rule('operator'), hesitation: rule('hesitation') },
-    unwanted: rule('unwanted'),
+    unwanted: { before: rule('before-unwanted'), after: rule('after-unwanted') },
   };
 }

@@ -1,5 +1,5 @@
 /** RFC 3261 section 17.1.1.1: the round-trip estimate, and the longest wait between retransmissions. */
-export const T1_MS = 500;
+const T1_MS = 500;
 export const T2_MS = 4000;
 /** Timers B, D, F, H and J. */
 export const TRANSACTION_MS = 64 * T1_MS;
