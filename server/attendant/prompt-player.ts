@@ -1,5 +1,5 @@
 import { mulaw } from '../audio/g711.js';
-import { FRAME_MS, Framer, levelDb, SAMPLES_PER_MS } from '../audio/samples.js';
+import { FRAME_MS, frameLevelsDb, SAMPLES_PER_MS } from '../audio/samples.js';
 import { encodePayload, type ToGateway } from '../stream/messages.js';
 
 const CHUNK_SAMPLES = 2000 * SAMPLES_PER_MS;
@@ -60,7 +60,7 @@ export class PromptPlayer {
     }
     this.#send({ event: 'mark', mark: { name: String(this.#promptNumber) } });
     this.#isPlaying = true;
-    this.#frameLevelsDb = new Framer().push(samples).map(levelDb);
+    this.#frameLevelsDb = frameLevelsDb(samples);
     this.#positionMs = 0;
   }
 }

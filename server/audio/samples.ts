@@ -20,6 +20,10 @@ export function levelDb(samples: Int16Array): number {
   return power > 0 ? Math.max(SILENCE_DB, 10 * Math.log10(power / FULL_SCALE ** 2)) : SILENCE_DB;
 }
 
+export function frameLevelsDb(samples: Int16Array): number[] {
+  return new Framer().push(samples).map(levelDb);
+}
+
 export function joinSamples(pieces: readonly Int16Array[]): Int16Array {
   const joined = new Int16Array(pieces.reduce((length, piece) => length + piece.length, 0));
   let offset = 0;

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { File, OpenFile, PreopenDirectory, WASI } from '@bjorn3/browser_wasi_shim';
-import { Framer, levelDb, SILENCE_DB } from '../audio/samples.js';
+import { frameLevelsDb, SILENCE_DB } from '../audio/samples.js';
 import { decodeWav } from '../audio/wav.js';
 import type { Utterance } from './voice.js';
 
@@ -27,7 +27,7 @@ export default async function speak({ text, speaker }: Utterance): Promise<Int16
   wasi.start(instance as unknown as Parameters<WASI['start']>[0]);
 
   const samples = decodeWav(Buffer.from(wav.data));
-  const peakDb = Math.max(SILENCE_DB, ...new Framer().push(samples).map(levelDb));
+  const peakDb = Math.max(SILENCE_DB, ...frameLevelsDb(samples));
   const gain = Math.min(2, 10 ** ((PEAK_DB - peakDb) / 20));
   return samples.map((sample) => sample * gain);
 }

@@ -8,7 +8,7 @@ const CACHE_BYTES = 32 * 1024 * 1024;
 export interface Utterance {
   text: string;
   /** One of Flite's voices. */
-  speaker: 'slt' | 'rms' | 'awb';
+  speaker: 'slt' | 'rms';
 }
 
 /** Offline speech, made on a thread of its own and cached. */
