@@ -1,7 +1,7 @@
 import { dictionary } from 'cmu-pronouncing-dictionary';
 import { guessPhones } from './letter-to-sound.js';
 import { parsePhones, type Phone, type Pronunciation } from './phones.js';
-import { spokenWords } from './words.js';
+import { spokenWords, WORD_IN_PHONES } from './words.js';
 
 const MAX_PRONUNCIATIONS = 12;
 const ACRONYM = /^[A-Z]{1,4}$/;
@@ -10,16 +10,23 @@ const phonesByWord = new Map<string, Phone[][]>();
 
 /** The ways to say a text, from CMUdict or else from its spelling. Empty only if it has no letter or digit. */
 export function pronounce(text: string): Pronunciation[] {
-  const words = spokenWords(text);
+  const words = text
+    .split(WORD_IN_PHONES)
+    .flatMap((part, index) => (index % 2 === 1 ? [[parsePhones(part)]] : spokenWords(part).map(phonesOf)));
   if (words.length === 0) return [];
   let pronunciations: Pronunciation[] = [[]];
-  for (const word of words) {
+  for (const variants of words) {
     const starts = pronunciations;
-    pronunciations = phonesOf(word)
+    pronunciations = variants
       .flatMap((phones) => starts.map((start) => [...start, phones]))
       .slice(0, MAX_PRONUNCIATIONS);
   }
   return pronunciations;
+}
+
+/** Whether the dictionary lacks this one of `spokenWords`, so that its sound comes from its spelling. */
+export function isGuessed(word: string): boolean {
+  return !ACRONYM.test(word) && !Object.hasOwn(dictionary, word.toLowerCase());
 }
 
 function phonesOf(word: string): Phone[][] {

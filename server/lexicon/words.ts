@@ -6,6 +6,9 @@ const SMALL_NUMBERS = (
 ).split(' ');
 const TENS = ['', '', 'twenty', 'thirty', 'forty', 'fifty', 'sixty', 'seventy', 'eighty', 'ninety'];
 
+/** A word given by its phones, as in "{SH AH0 V AO1 N} O'Brien". The recognizer and the voice both follow it. */
+export const WORD_IN_PHONES = /\{((?:[A-Z]{1,2}[012]? ?)+)\}/;
+
 /** The words of a text in plain Latin letters, with numbers written out. Letter case is kept, for acronyms. */
 export function spokenWords(text: string): string[] {
   const plain = anyAscii(text.normalize('NFC')).replaceAll('&', ' and ');

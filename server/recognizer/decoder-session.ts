@@ -8,7 +8,10 @@ const END_PAUSE_MS = { sureName: 300, command: 600, other: 900 };
 /** Background talk must not hold a turn open for ever. */
 const MAX_TURN_MS = 12_000;
 
-export type SessionEvent = { type: 'speech' } | { type: 'heard'; recognition: Recognition };
+export type SessionEvent =
+  | { type: 'speech' }
+  /** `samples` are what was decoded, and `pauseMs` is how long ago the caller stopped. */
+  | { type: 'heard'; recognition: Recognition; samples: Int16Array; pauseMs: number };
 
 /**
  * Listens to one call, and finds where its turns end. After `heard` the turn stays open until `nextTurn`: if the
@@ -44,7 +47,7 @@ export class DecoderSession {
       const recognition = (this.#atLatestPause ??= await this.#recognizer.recognize(this.#turn));
       if (pauseMs >= endPauseMs(recognition) || this.#isFull) {
         this.#isAwaitingEnd = false;
-        events.push({ type: 'heard', recognition });
+        events.push({ type: 'heard', recognition, samples: this.#turn.samples(), pauseMs });
       }
     }
     return events;

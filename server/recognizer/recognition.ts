@@ -13,6 +13,8 @@ export interface Recognition<Entry = number> {
   /** Set when the whole turn is a command. The decision about names is then `reject`. */
   command: Command | null;
   speechMs: number;
+  /** Where in the turn's audio the answering network found its best name. */
+  nameSpan: { startMs: number; endMs: number } | null;
 }
 
 export function withEntries<Entry>(recognition: Recognition, entries: readonly Entry[]): Recognition<Entry> {

@@ -69,6 +69,7 @@ export class Recognizer {
       fsg: summary(results.fsg),
       command,
       speechMs: samples.length / SAMPLES_PER_MS,
+      nameSpan: answering[0] ? search.inMilliseconds(answering[0], samples.length / SAMPLES_PER_MS) : null,
     };
   }
 

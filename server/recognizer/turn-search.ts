@@ -51,6 +51,11 @@ export class TurnSearch {
     return { before: { ...this.#whole, endFrame: startFrame }, after: { ...this.#whole, startFrame: endFrame } };
   }
 
+  inMilliseconds({ startFrame, endFrame }: Span, turnMs: number): { startMs: number; endMs: number } {
+    const frameMs = turnMs / this.#whole.endFrame;
+    return { startMs: Math.round(startFrame * frameMs), endMs: Math.round(endFrame * frameMs) };
+  }
+
   /** Finds only names that are said plainly. */
   namesIn(span: Span): LocatedMatch[] {
     return this.#findNames('anynode', span, NARROW);

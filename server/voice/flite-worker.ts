@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { File, OpenFile, PreopenDirectory, WASI } from '@bjorn3/browser_wasi_shim';
 import { frameLevelsDb, SILENCE_DB } from '../audio/samples.js';
 import { decodeWav } from '../audio/wav.js';
+import { WORD_IN_PHONES } from '../lexicon/words.js';
 import type { Utterance } from './voice.js';
 
 /** The level of the loudest frame; a usual speaking level on a telephone line. */
@@ -20,7 +21,7 @@ export default async function speak({ text, speaker }: Utterance): Promise<Int16
   const wav = new File([]);
   const standardStreams = Array.from({ length: 3 }, () => new OpenFile(new File([])));
   const descriptors = [...standardStreams, new PreopenDirectory('/', new Map([['speech.wav', wav]]))];
-  const wasi = new WASI(['flite', '-voice', speaker, '-t', text, '-o', '/speech.wav'], [], descriptors, {
+  const wasi = new WASI(['flite', '-voice', speaker, ...textArguments(text), '-o', '/speech.wav'], [], descriptors, {
     debug: false,
   });
   const instance = await WebAssembly.instantiate(flite, { wasi_snapshot_preview1: wasi.wasiImport });
@@ -30,4 +31,14 @@ export default async function speak({ text, speaker }: Utterance): Promise<Int16
   const peakDb = Math.max(SILENCE_DB, ...frameLevelsDb(samples));
   const gain = Math.min(2, 10 ** ((PEAK_DB - peakDb) / 20));
   return samples.map((sample) => sample * gain);
+}
+
+/** Only SSML can give Flite a word's phones. */
+function textArguments(text: string): string[] {
+  if (!WORD_IN_PHONES.test(text)) return ['-t', text];
+  const markup = text.split(WORD_IN_PHONES).map((part, index) => {
+    if (index % 2 === 0) return part.replaceAll('&', ' and ').replace(/[<>]/g, ' ');
+    return `<phoneme ph="${part.toLowerCase().replaceAll('ah0', 'ax')}">word</phoneme>`;
+  });
+  return ['-ssml', '-t', markup.join('')];
 }

@@ -1,5 +1,6 @@
 export const PROMPTS = {
   greeting: 'Hello. Who would you like to speak to?',
+  recordingNotice: 'This call is recorded.',
   notUnderstood: "Sorry, I didn't get that. Please say the first and last name.",
   silence: 'Please say the name of a person or department, or press zero for the operator.',
   declined: 'Sorry. Who would you like to speak to?',
@@ -8,6 +9,8 @@ export const PROMPTS = {
   busy: 'Sorry, that line is busy. Putting you through to the operator.',
   noAnswer: 'Sorry, there is no answer. Putting you through to the operator.',
   failed: "Sorry, I couldn't connect you. Putting you through to the operator.",
+  fallback: 'Sorry, I had no luck there. Trying another number.',
+  firstName: 'Several people have that name. Please say the first name.',
   goodbye: 'Sorry, nobody can take your call just now. Please try again later. Goodbye.',
 };
 

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Graphs } from '../graphs.js';
+import type { Recognition } from '../recognition.js';
 import type { RecognizerSettings } from '../settings.js';
 import { DecoderThread, type Listener, type ListenerEvent } from './decoder-thread.js';
 
@@ -23,13 +24,21 @@ export class DecoderPool {
   }
 
   listen(graphs: Graphs, onEvent: (event: ListenerEvent) => void): Listener {
-    const [idlest] = [...this.#threads].sort((a, b) => a.sessionCount - b.sessionCount);
-    if (!idlest) throw new Error('No decoder thread is running');
-    return idlest.listen(graphs, onEvent);
+    return this.#idlest().listen(graphs, onEvent);
+  }
+
+  async recognizeClip(graphs: Graphs, samples: Int16Array): Promise<Recognition> {
+    return this.#idlest().recognizeClip(graphs, samples);
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.#threads].map((thread) => thread.close()));
+  }
+
+  #idlest(): DecoderThread {
+    const [idlest] = [...this.#threads].sort((a, b) => a.sessionCount - b.sessionCount);
+    if (!idlest) throw new Error('No decoder thread is running');
+    return idlest;
   }
 
   async #addThread(): Promise<void> {

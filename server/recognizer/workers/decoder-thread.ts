@@ -3,10 +3,12 @@ import { Worker } from 'node:worker_threads';
 import { shippedPath } from '../../shipped.js';
 import type { SessionEvent } from '../decoder-session.js';
 import type { Graphs } from '../graphs.js';
+import type { Recognition } from '../recognition.js';
 import type { RecognizerSettings } from '../settings.js';
 import type { FromWorker, ToWorker } from './messages.js';
 
-export type ListenerEvent = SessionEvent | { type: 'failed' };
+/** `arrivedMs` is the `performance.now()` at which the audio that caused the event was pushed. */
+export type ListenerEvent = (SessionEvent & { arrivedMs: number }) | { type: 'failed' };
 
 /** The main thread's handle on a call's decoder session. */
 export interface Listener {
@@ -27,18 +29,21 @@ export class DecoderThread {
   readonly ready: Promise<unknown>;
   readonly #worker: Worker;
   readonly #sessions = new Map<number, OpenSession>();
+  readonly #clips = new Map<number, { resolve: (result: Recognition) => void; reject: (error: Error) => void }>();
   #nextSession = 0;
 
   constructor(settings: RecognizerSettings, onCrash: (error: Error) => void) {
     this.#worker = new Worker(shippedPath('dist/recognizer/workers/decoder-worker.js'), { workerData: settings });
     this.ready = once(this.#worker, 'message');
     this.#worker.on('message', (message: FromWorker) => {
+      if (message.type === 'clip') this.#clips.get(message.session)?.resolve(message.recognition);
       if (message.type !== 'event') return;
       const session = this.#sessions.get(message.session);
-      if (session?.turn === message.turn) session.onEvent(message.event);
+      if (session?.turn === message.turn) session.onEvent({ ...message.event, arrivedMs: message.arrivedMs });
     });
     this.#worker.on('error', (error) => {
       onCrash(error);
+      for (const clip of this.#clips.values()) clip.reject(error);
       for (const session of this.#sessions.values()) session.onEvent({ type: 'failed' });
     });
   }
@@ -54,7 +59,8 @@ export class DecoderThread {
     this.#post({ type: 'open', session, graphs });
     return {
       push: (samples, echoDb) => {
-        if (this.#sessions.has(session)) this.#post({ type: 'audio', session, turn: state.turn, samples, echoDb });
+        if (!this.#sessions.has(session)) return;
+        this.#post({ type: 'audio', session, turn: state.turn, samples, echoDb, arrivedMs: performance.now() });
       },
       nextTurn: () => {
         state.turn++;
@@ -63,6 +69,15 @@ export class DecoderThread {
         if (this.#sessions.delete(session)) this.#post({ type: 'close', session });
       },
     };
+  }
+
+  /** Takes a recording as one turn. */
+  recognizeClip(graphs: Graphs, samples: Int16Array): Promise<Recognition> {
+    const session = this.#nextSession++;
+    this.#post({ type: 'clip', session, graphs, samples });
+    return new Promise<Recognition>((resolve, reject) => this.#clips.set(session, { resolve, reject })).finally(() =>
+      this.#clips.delete(session),
+    );
   }
 
   async close(): Promise<void> {

@@ -17,9 +17,10 @@ post({ type: 'ready' });
 
 // One message at a time, so that a session's audio waits while it is being decoded.
 for await (const [message] of on(port, 'message') as AsyncIterable<[ToWorker]>) {
-  if (message.type === 'open') {
+  if (message.type === 'open' || message.type === 'clip') {
     const recognizer = new Recognizer(model, message.graphs, workerData as RecognizerSettings);
-    sessions.set(message.session, { decoder: new DecoderSession(recognizer), turn: 0 });
+    if (message.type === 'open') sessions.set(message.session, { decoder: new DecoderSession(recognizer), turn: 0 });
+    else post({ type: 'clip', session: message.session, recognition: await recognizer.recognizeClip(message.samples) });
   } else if (message.type === 'close') {
     sessions.delete(message.session);
   } else {
@@ -27,7 +28,7 @@ for await (const [message] of on(port, 'message') as AsyncIterable<[ToWorker]>) 
     if (session.turn !== message.turn) session.decoder.nextTurn();
     session.turn = message.turn;
     for (const event of await session.decoder.push(message.samples, message.echoDb)) {
-      post({ type: 'event', session: message.session, turn: message.turn, event });
+      post({ type: 'event', session: message.session, turn: message.turn, event, arrivedMs: message.arrivedMs });
     }
   }
 }

@@ -1,10 +1,15 @@
 import type { SessionEvent } from '../decoder-session.js';
 import type { Graphs } from '../graphs.js';
+import type { Recognition } from '../recognition.js';
 
 export type ToWorker = { session: number } & (
   | { type: 'open'; graphs: Graphs }
-  | { type: 'audio'; turn: number; samples: Int16Array; echoDb: number }
+  | { type: 'audio'; turn: number; samples: Int16Array; echoDb: number; arrivedMs: number }
   | { type: 'close' }
+  | { type: 'clip'; graphs: Graphs; samples: Int16Array }
 );
 
-export type FromWorker = { type: 'ready' } | { type: 'event'; session: number; turn: number; event: SessionEvent };
+export type FromWorker =
+  | { type: 'ready' }
+  | { type: 'event'; session: number; turn: number; event: SessionEvent; arrivedMs: number }
+  | { type: 'clip'; session: number; recognition: Recognition };
