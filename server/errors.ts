@@ -1,9 +1,25 @@
 /** A fault in what a user supplied. The message is complete, and is shown without a stack. */
-export class InputError extends Error {}
+export class InputError extends Error {
+  /** The field or parameter at fault, as a path such as `changes/0/entry/name`. */
+  readonly field: string | undefined;
+
+  constructor(message: string, field?: string) {
+    super(message);
+    this.field = field;
+  }
+}
 
 export class NotFoundError extends InputError {}
 
 export class ConflictError extends InputError {}
+
+/** What the user was looking at has changed since. */
+export class StaleError extends InputError {}
+
+export class TooLargeError extends InputError {}
+
+/** Another server that we depend on has failed. */
+export class PeerError extends InputError {}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

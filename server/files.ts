@@ -3,11 +3,11 @@ import chardet from 'chardet';
 import iconv from 'iconv-lite';
 import { InputError, messageOf } from './errors.js';
 
-const MAX_FILE_MEGABYTES = 50;
+export const MAX_FILE_BYTES = 50e6;
 
 export async function readUserFile(path: string): Promise<Buffer> {
   try {
-    if ((await stat(path)).size > MAX_FILE_MEGABYTES * 1e6) throw new Error(`it is over ${MAX_FILE_MEGABYTES} MB`);
+    if ((await stat(path)).size > MAX_FILE_BYTES) throw new Error(`it is over ${MAX_FILE_BYTES / 1e6} MB`);
     return await readFile(path);
   } catch (error) {
     throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);
@@ -15,8 +15,11 @@ export async function readUserFile(path: string): Promise<Buffer> {
 }
 
 export async function readUserText(path: string): Promise<string> {
-  const bytes = await readUserFile(path);
-  const encoding = chardet.detect(bytes) ?? 'UTF-8';
-  if (iconv.encodingExists(encoding)) return iconv.decode(bytes, encoding);
-  throw new InputError(`Cannot read ${path}: save it as UTF-8`);
+  return decodeText(await readUserFile(path), path).text;
+}
+
+export function decodeText(bytes: Buffer, fileName: string, encoding: string = chardet.detect(bytes) ?? 'UTF-8') {
+  const refusal = `${fileName}: ${encoding} is not a known encoding; save it as UTF-8`;
+  if (!iconv.encodingExists(encoding)) throw new InputError(refusal, 'encoding');
+  return { text: iconv.decode(bytes, encoding), encoding };
 }

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { InputError } from '../errors.js';
@@ -21,9 +21,12 @@ export async function readTokenFile(path: string): Promise<string> {
   throw new InputError(`${path} must hold at least ${MIN_TOKEN_LENGTH} characters; delete it to get a new token`);
 }
 
-/** Checks an Authorization header (RFC 6750 section 2.1) in constant time. */
-export function bearsToken(authorization: string | undefined, token: string): boolean {
-  const given = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? '';
-  const digest = (text: string) => createHash('sha256').update(text).digest();
-  return timingSafeEqual(digest(given), digest(token));
+/** RFC 6750 section 2.1. */
+export function bearerToken(authorization: string | undefined): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+}
+
+/** Tokens are stored and compared only as this. They are random, so a fast hash is enough. */
+export function hashOf(token: string): string {
+  return createHash('sha256').update(token).digest('hex');
 }

@@ -1,37 +1,39 @@
-import swagger from '@fastify/swagger';
-import { TypeBoxValidatorCompiler } from '@fastify/type-provider-typebox';
+import swagger, { type SwaggerTransform } from '@fastify/swagger';
 import websocket from '@fastify/websocket';
-import Fastify, { type FastifyBaseLogger, type FastifyInstance, type onRequestHookHandler } from 'fastify';
-import { bearsToken } from '../access/tokens.js';
-import type { Attendant } from '../attendant/attendant.js';
-import type { CallLog } from '../calls/call-log.js';
-import type { Directory } from '../directory/directory.js';
+import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
 import { MAX_MESSAGE_BYTES } from '../stream/messages.js';
-import { callRoutes } from './call-routes.js';
-import { entryRoutes } from './entry-routes.js';
-import { handleError, sendProblem } from './problems.js';
+import { MINUTE_MS } from '../time.js';
+import { FOR_REVIEWERS, requirePeer, requireUser } from './authentication.js';
+import { handleError, Problem, PROBLEM_TYPE, sendProblem } from './problems.js';
+import { accessRoutes } from './routes/access.js';
+import { audioRoutes } from './routes/audio.js';
+import { callRoutes } from './routes/calls.js';
+import { entryRoutes } from './routes/entries.js';
+import { healthRoutes } from './routes/health.js';
+import { importRoutes } from './routes/imports.js';
+import type { Api, Services } from './services.js';
+import { fileOf } from './shapes.js';
+import { compileValidator } from './validation.js';
 
 const MAX_BODY_BYTES = 64 * 1024;
-const REQUEST_LIMIT_MS = 30_000;
+/** For a request to arrive, the largest file included. */
+const REQUEST_LIMIT_MS = 2 * MINUTE_MS;
+const ROUTES = [entryRoutes, importRoutes, healthRoutes, callRoutes, audioRoutes, accessRoutes];
 
-export interface AppServices {
-  attendant: Pick<Attendant, 'serve' | 'problem'>;
-  directory: Directory;
-  callLog: CallLog;
-  tokens: { admin: string; gateway: string };
-  log: FastifyBaseLogger;
-}
-
-export async function buildApp({ attendant, directory, callLog, tokens, log }: AppServices): Promise<FastifyInstance> {
+export async function buildApp(services: Services): Promise<FastifyInstance> {
+  const { attendant, directory, log } = services;
+  // A query may hold a ticket or a caller's number.
+  const req = ({ method, url, ip }: FastifyRequest) => ({ method, path: url.split('?')[0], address: ip });
   const app = Fastify({
     // Warnings and errors only: a line for every request would bury the calls.
-    loggerInstance: log.child({}, { level: log.level === 'info' ? 'warn' : log.level }),
+    loggerInstance: log.child({}, { level: log.level === 'info' ? 'warn' : log.level, serializers: { req } }),
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: REQUEST_LIMIT_MS,
     frameworkErrors: handleError,
   });
-  // Unlike Fastify's own validator, this never coerces a body: turning 412 into "412" would hide a lost leading zero.
-  app.setValidatorCompiler(TypeBoxValidatorCompiler);
+  app.setValidatorCompiler(compileValidator);
+  // The compiler holds responses to their schemas; Fastify's serializer would validate every nullable field again.
+  app.setSerializerCompiler(() => (data) => JSON.stringify(data));
   app.setErrorHandler(handleError);
   app.setNotFoundHandler((_request, reply) => sendProblem(reply, 404, 'No such route; see /api/v1/openapi.json'));
   await app.register(websocket, { options: { maxPayload: MAX_MESSAGE_BYTES } });
@@ -42,6 +44,7 @@ export async function buildApp({ attendant, directory, callLog, tokens, log }: A
       components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
       security: [{ token: [] }],
     },
+    transform: documentRoute,
   });
 
   const unlisted = { schema: { hide: true } };
@@ -50,31 +53,38 @@ export async function buildApp({ attendant, directory, callLog, tokens, log }: A
     const { problem } = attendant;
     return problem ? sendProblem(reply, 503, problem) : { status: 'ready' };
   });
-  app.get('/media', { ...unlisted, websocket: true, onRequest: requireToken(tokens.gateway) }, (socket) => {
+  app.get('/media', { ...unlisted, websocket: true, onRequest: requirePeer(services) }, (socket, { peer }) => {
     // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- ws's one class is declared twice
-    attendant.serve(socket);
+    attendant.serve(socket, peer);
   });
 
   await app.register(
-    async (api) => {
-      api.addHook('onRequest', requireToken(tokens.admin));
-      api.get('/openapi.json', unlisted, () => app.swagger());
-      await api.register(entryRoutes, { directory });
-      await api.register(callRoutes, { callLog });
+    (api: Api, _options, done) => {
+      api.addHook('onRequest', requireUser(services));
+      api.addHook('preHandler', async (_request, reply) => {
+        void reply.headers({ 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' });
+        // The command line may have imported since the last request.
+        await directory.refresh();
+      });
+      api.get('/openapi.json', { ...unlisted, config: FOR_REVIEWERS }, () => app.swagger());
+      for (const addRoutes of ROUTES) addRoutes(api, services);
+      done();
     },
     { prefix: '/api/v1' },
   );
   return app;
 }
 
-function requireToken(token: string): onRequestHookHandler {
-  return (request, reply, done) => {
-    if (bearsToken(request.headers.authorization, token)) done();
-    else
-      sendProblem(
-        reply.header('WWW-Authenticate', 'Bearer'),
-        401,
-        'Send a valid token as "Authorization: Bearer <token>"',
-      );
-  };
-}
+/** Adds what every route has in common to its description. */
+const documentRoute: SwaggerTransform = ({ schema, url, route: { config } }) => ({
+  url,
+  schema: {
+    ...schema,
+    description: config?.forReviewers ? 'For admins and reviewers.' : 'For admins.',
+    ...(config?.takesFile && { body: fileOf('application/octet-stream') }),
+    response: {
+      ...(schema.response as object),
+      default: { description: 'An error.', content: { [PROBLEM_TYPE]: { schema: Problem } } },
+    },
+  },
+});

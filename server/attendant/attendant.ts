@@ -1,24 +1,34 @@
 import type { Logger } from 'pino';
 import type { WebSocket } from 'ws';
 import type { CallLog } from '../calls/call-log.js';
+import type { Audience } from '../directory/audience.js';
 import { parseToAttendant, type CallStart, type ToGateway } from '../stream/messages.js';
 import { sendJson } from '../stream/send.js';
+import { MINUTE_MS } from '../time.js';
 import { CallRecorder } from './call-recorder.js';
-import { CallSession, type SessionServices } from './call-session.js';
-import type { DirectoryGraphs, Snapshot } from './directory-graphs.js';
+import { CallSession, type Admission, type SessionServices } from './call-session.js';
+import type { DirectoryGraphs } from './directory-graphs.js';
 
 /** RFC 6455 section 7.4.1. */
 const INVALID_DATA = 1007;
 const INTERNAL_ERROR = 1011;
+/** A gateway has its own limit; nothing else would end a forgotten browser's call. */
+const MAX_BROWSER_CALL_MS = 10 * MINUTE_MS;
 const NO_DECODER = 'No decoder thread is running';
 
 export interface AttendantServices extends SessionServices {
   graphs: DirectoryGraphs;
   callLog: CallLog;
+  /** The dialled numbers on which internal entries are offered. */
+  internalLines: readonly string[];
+  keepsAudio(): Promise<boolean>;
   log: Logger;
 }
 
-/** Serves gateways' sockets. Each carries either one call, or one gateway's health. */
+/** A browser is trusted with its audio and keys, and with nothing about where the call came from. */
+export type Peer = { kind: 'gateway' } | { kind: 'browser'; callId: string; user: string };
+
+/** Serves the sockets of gateways and browsers. Each carries either one call, or one gateway's health. */
 export class Attendant {
   readonly #services: AttendantServices;
   readonly #gatewayProblems = new Map<WebSocket, string | null>();
@@ -36,7 +46,7 @@ export class Attendant {
     return problems.includes(null) ? null : (problems[0] ?? 'No gateway is connected');
   }
 
-  serve(socket: WebSocket): void {
+  serve(socket: WebSocket, peer: Peer): void {
     const { log } = this.#services;
     let session: CallSession | undefined;
     let hasStarted = false;
@@ -45,6 +55,7 @@ export class Attendant {
       socket.close(INTERNAL_ERROR);
     };
 
+    const deadline = peer.kind === 'browser' ? setTimeout(socket.close.bind(socket), MAX_BROWSER_CALL_MS) : undefined;
     socket.on('message', (data: Buffer) => {
       const message = parseToAttendant(data.toString());
       if (!message) {
@@ -52,12 +63,13 @@ export class Attendant {
         log.warn('Closed a media stream that sent a malformed message');
         socket.close(INVALID_DATA, 'Not a media stream message, or not 8 kHz mu-law');
       } else if (message.event === 'health') {
-        this.#gatewayProblems.set(socket, message.problem);
+        if (peer.kind === 'gateway') this.#gatewayProblems.set(socket, message.problem);
       } else if (message.event === 'start' && !hasStarted) {
         hasStarted = true;
-        this.#services.graphs.latest
-          .then((snapshot) => {
-            if (socket.readyState === socket.OPEN) session = this.#admit(socket, message.start, snapshot);
+        this.#prepare()
+          .then((conditions) => {
+            if (socket.readyState !== socket.OPEN) return;
+            session = this.#admit(socket, { ...conditions, ...this.#identify(message.start, peer) });
           })
           .catch(fail);
       } else {
@@ -65,6 +77,7 @@ export class Attendant {
       }
     });
     const closed = new Promise((resolve) => socket.once('close', resolve)).then(async () => {
+      clearTimeout(deadline);
       this.#gatewayProblems.delete(socket);
       await session?.close();
       this.#sockets.delete(socket);
@@ -78,12 +91,36 @@ export class Attendant {
     await Promise.all(this.#sockets.values());
   }
 
-  #admit(socket: WebSocket, start: CallStart, snapshot: Snapshot): CallSession {
+  /** A database that cannot be read is no reason to refuse a call. */
+  async #prepare(): Promise<Pick<Admission, 'snapshot' | 'keepsAudio'>> {
+    const { directory, graphs, log } = this.#services;
+    const [keepsAudio] = await Promise.all([this.#services.keepsAudio(), directory.refresh()]).catch(
+      (error: unknown) => {
+        log.error(error, 'The database could not be read; the call gets the directory as it was, and no audio is kept');
+        return [false];
+      },
+    );
+    return { keepsAudio, snapshot: await graphs.latest };
+  }
+
+  #identify(start: CallStart, peer: Peer): { start: CallStart; audience: Audience } {
+    if (peer.kind === 'browser') {
+      const own = { ...start, callSid: peer.callId, customParameters: { from: `browser:${peer.user}` } };
+      return { start: own, audience: { isLocal: true, isInternal: false } };
+    }
+    const { sourceAddress = '', to = '' } = start.customParameters ?? {};
+    return {
+      start,
+      audience: { isLocal: sourceAddress.startsWith('127.'), isInternal: this.#services.internalLines.includes(to) },
+    };
+  }
+
+  #admit(socket: WebSocket, { start, ...admission }: Admission & { start: CallStart }): CallSession {
     if (!this.#services.decoders.isReady) throw new Error(NO_DECODER);
     const recorder = new CallRecorder(start, this.#services.callLog, this.#services.log);
     const send = (message: ToGateway) => {
       sendJson(socket, { ...message, streamSid: start.streamSid });
     };
-    return new CallSession({ start, snapshot, recorder, send }, this.#services);
+    return new CallSession({ ...admission, recorder, send }, this.#services);
   }
 }

@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
+import type { DigestedCall } from '../calls/call-digest.js';
 import type { CallLog } from '../calls/call-log.js';
-import type { Outcome, Transfer, Turn } from '../calls/call-record.js';
+import type { Outcome, Turn } from '../calls/call-record.js';
 import type { Entry } from '../directory/entry.js';
-import type { Recognition } from '../recognizer/recognition.js';
 import type { CallStart, TransferResult } from '../stream/messages.js';
 import type { Destination } from './dialogue.js';
 
@@ -10,46 +10,55 @@ import type { Destination } from './dialogue.js';
 export class CallRecorder {
   readonly log: Logger;
   readonly #callLog: CallLog;
-  readonly #id: string;
-  readonly #transfers: Transfer[] = [];
+  /** Changed only in turn with the writes. */
+  readonly #call: DigestedCall;
   #turnCount = 0;
   /** Resolves to whether the call has a row. If its id was taken, later writes must not touch the other call's. */
   #writes: Promise<boolean>;
 
-  constructor({ callSid, customParameters: { sipCallId, from, to } = {} }: CallStart, callLog: CallLog, log: Logger) {
-    this.#id = callSid;
+  constructor({ callSid: id, customParameters }: CallStart, callLog: CallLog, log: Logger) {
+    const { sipCallId = null, from = null, to = null } = customParameters ?? {};
+    const startedAt = new Date().toISOString();
+    this.#call = { id, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
     this.#callLog = callLog;
-    this.log = log.child({ callId: this.#id });
+    this.log = log.child({ callId: id });
     this.log.info({ sipCallId }, 'Call started');
-    this.#writes = this.#attempt(
-      callLog.start({ id: this.#id, sipCallId: sipCallId ?? null, from: from ?? null, to: to ?? null }),
-    );
+    this.#writes = this.#attempt(callLog.start({ ...this.#call, sipCallId, from, to }));
   }
 
-  addTurn(
-    prompt: string,
-    { recognition, keys }: { recognition?: Recognition<Entry>; keys?: string },
-    reply: string,
-  ): void {
-    const number = ++this.#turnCount;
-    const speech = recognition ? describeSpeech(recognition) : null;
-    const turn = { at: new Date().toISOString(), prompt, speech, keys: keys ?? null, reply };
-    const { decision, command, anynode, fsg } = speech ?? {};
-    this.log.info({ turn: number, decision, command, anynode, fsg }, 'Turn');
-    this.#write(() => this.#callLog.addTurn(this.#id, number, turn));
+  /** The reply's time is known only once its audio is made. */
+  addTurn(turn: Omit<Turn, 'at' | 'replyMs'>, replyMs: Promise<number | null>, audio: Int16Array | undefined): void {
+    const at = new Date().toISOString();
+    const { decision, command, anynode, fsg } = turn.speech ?? {};
+    this.log.info({ turn: ++this.#turnCount, decision, command, anynode, fsg }, 'Turn');
+    this.#write(async () => {
+      this.#call.turns.push({ at, ...turn, replyMs: await replyMs });
+      await this.#callLog.addTurn(this.#call, audio);
+    });
   }
 
   addTransfer(destination: Destination, extension: string, { result, method, sipStatus }: TransferResult): void {
     const entry = destination === 'operator' ? null : { id: destination.id, name: destination.name };
-    this.#transfers.push({ entry, extension, result, method, sipStatus });
-    this.#write(() => this.#callLog.update(this.#id, this.#transfers));
+    this.#update((call) => call.transfers.push({ entry, extension, result, method, sipStatus }));
+  }
+
+  addUndialled({ id, name }: Entry, reason: string): void {
+    this.log.warn({ entry: id }, `Not dialled: ${reason}`);
+    this.#update((call) => call.undialled.push({ entry: { id, name }, reason }));
   }
 
   /** Resolves when everything is written. */
   async end(outcome: Outcome): Promise<void> {
     this.log.info({ outcome }, 'Call ended');
-    this.#write(() => this.#callLog.update(this.#id, this.#transfers, outcome));
+    this.#update((call) => (call.outcome = outcome));
     await this.#writes;
+  }
+
+  #update(change: (call: DigestedCall) => unknown): void {
+    this.#write(() => {
+      change(this.#call);
+      return this.#callLog.update(this.#call);
+    });
   }
 
   #write(write: () => Promise<void>): void {
@@ -68,16 +77,4 @@ export class CallRecorder {
       return false;
     }
   }
-}
-
-function describeSpeech({ speechMs, decision, command, candidates, anynode, fsg }: Recognition<Entry>): Turn['speech'] {
-  const named = <T extends { entry: Entry }>({ entry, ...rest }: T) => ({ id: entry.id, name: entry.name, ...rest });
-  return {
-    durationMs: speechMs,
-    decision,
-    command,
-    candidates: candidates.map(named),
-    anynode: anynode && named(anynode),
-    fsg: fsg && named(fsg),
-  };
 }

@@ -1,44 +1,50 @@
 import { mulaw } from '../audio/g711.js';
 import { SAMPLES_PER_MS } from '../audio/samples.js';
-import type { Outcome } from '../calls/call-record.js';
+import type { Outcome, Speech } from '../calls/call-record.js';
+import type { Audience } from '../directory/audience.js';
+import type { DialPolicy } from '../directory/dial-policy.js';
 import type { Directory } from '../directory/directory.js';
-import type { Entry } from '../directory/entry.js';
 import { withEntries } from '../recognizer/recognition.js';
 import type { DecoderPool } from '../recognizer/workers/decoder-pool.js';
-import type { Listener } from '../recognizer/workers/decoder-thread.js';
-import {
-  decodePayload,
-  type CallStart,
-  type ToAttendant,
-  type ToGateway,
-  type TransferResult,
-} from '../stream/messages.js';
+import type { Listener, ListenerEvent } from '../recognizer/workers/decoder-thread.js';
+import type { GraphBuilder } from '../recognizer/workers/graph-builder.js';
+import { decodePayload, type ToAttendant, type ToGateway, type TransferResult } from '../stream/messages.js';
 import type { Voice } from '../voice/voice.js';
+import { CallDirectory } from './call-directory.js';
 import type { CallRecorder } from './call-recorder.js';
-import {
-  advance,
-  INITIAL_STATE,
-  isListening,
-  type Action,
-  type Destination,
-  type DialogueEvent,
-  type Offer,
-} from './dialogue.js';
+import { describeSpeech } from './describe-speech.js';
+import { advance, INITIAL_STATE, isListening, type Action, type Destination, type DialogueEvent } from './dialogue.js';
 import type { Snapshot } from './directory-graphs.js';
+import { speakAbout } from './named-prompts.js';
 import { PromptPlayer } from './prompt-player.js';
+import { findNamesakes, FirstNames } from './second-hearing.js';
 
 export interface SessionServices {
   directory: Directory;
+  dialPolicy: DialPolicy;
+  builder: GraphBuilder;
   decoders: DecoderPool;
   voice: Voice;
   operatorExtension: string;
 }
 
-export interface SessionCall {
-  start: CallStart;
+/** What is settled as a call begins, and holds to its end. */
+export interface Admission {
   snapshot: Snapshot;
+  audience: Audience;
+  keepsAudio: boolean;
+}
+
+export interface SessionCall extends Admission {
   recorder: CallRecorder;
   send: (message: ToGateway) => void;
+}
+
+/** A spoken turn, for the call log. `endedMs` is on the clock of `performance.now()`. */
+interface Spoken {
+  speech: Speech;
+  samples: Int16Array;
+  endedMs: number;
 }
 
 /** Runs the dialogue for one call: turns stream messages into its events, and carries out its actions. */
@@ -47,32 +53,31 @@ export class CallSession {
   readonly #call: SessionCall;
   readonly #player: PromptPlayer;
   readonly #listener: Listener;
-  readonly #offer: Offer;
+  readonly #directory: CallDirectory;
   #state = INITIAL_STATE;
   /** Counted in the caller's audio, so that time stands still while the call is on hold. */
   #timerMs = Infinity;
-  #prompts = { previous: '', current: '' };
+  #prompts = { previous: '', current: '', sentMs: Promise.resolve<number | null>(null) };
+  #inputCount = 0;
+  #firstNames: FirstNames | undefined;
   #dialled: { destination: Destination; extension: string } | undefined;
   #outcome: Outcome | undefined;
 
   constructor(call: SessionCall, services: SessionServices) {
-    const { directory, decoders } = services;
-    const { entries, graphs } = call.snapshot;
     this.#services = services;
     this.#call = call;
     this.#player = new PromptPlayer(call.send);
-    this.#listener = decoders.listen(graphs, (event) => {
-      this.#handle(event.type === 'heard' ? { ...event, recognition: withEntries(event.recognition, entries) } : event);
+    this.#directory = new CallDirectory(call.snapshot.entries, call.audience, services);
+    this.#listener = services.decoders.listen(call.snapshot.graphs, (event) => {
+      if (event.type !== 'heard') this.#handle(event);
+      else
+        this.#interpret(event).catch((error: unknown) => {
+          call.recorder.log.error(error, 'A turn could not be decoded');
+          this.#handle({ type: 'failed' });
+        });
     });
-    // The sample's extensions may be real people's on a real phone system.
-    const isLocal = call.start.customParameters?.sourceAddress?.startsWith('127.') ?? false;
-    const includes = ({ id }: Entry) => isLocal || !directory.isSample(id);
-    this.#offer = {
-      includes,
-      withExtension: (extension) => entries.find((entry) => entry.extension === extension && includes(entry)),
-    };
     call.send({ event: 'admit', admit: { fallbackExtension: services.operatorExtension } });
-    this.#handle({ type: 'start' });
+    this.#handle({ type: 'start', isRecorded: call.keepsAudio });
   }
 
   receive(message: ToAttendant): void {
@@ -88,7 +93,7 @@ export class CallSession {
   close(): Promise<void> {
     this.#listener.close();
     this.#player.stop();
-    return this.#call.recorder.end(this.#outcome ?? 'interrupted');
+    return this.#call.recorder.end((this.#outcome ??= 'interrupted'));
   }
 
   #hear(samples: Int16Array): void {
@@ -101,22 +106,36 @@ export class CallSession {
     this.#handle({ type: 'timeout' });
   }
 
-  #handle(event: DialogueEvent): void {
-    if (this.#outcome) return;
-    const [state, ...actions] = advance(this.#state, event, this.#offer);
-    this.#state = state;
-    for (const action of actions) this.#perform(action);
+  async #interpret({ recognition, samples, arrivedMs, pauseMs }: ListenerEvent & { type: 'heard' }): Promise<void> {
+    const { snapshot } = this.#call;
+    const { decoders } = this.#services;
+    const inputNumber = ++this.#inputCount;
+    const turn = { recognition: withEntries(recognition, snapshot.entries), samples };
+    const heard = this.#firstNames
+      ? { recognition: await this.#firstNames.recognize(turn, decoders) }
+      : { recognition: turn.recognition, namesakes: await findNamesakes(turn, snapshot, decoders) };
+    // If the caller has gone on meanwhile, a result for all that they said will follow.
+    if (inputNumber !== this.#inputCount) return;
+    const speech = describeSpeech(heard, this.#directory.whyWithheld.bind(this.#directory));
+    this.#handle({ type: 'heard', ...heard }, { speech, samples, endedMs: arrivedMs - pauseMs });
   }
 
-  #perform(action: Action): void {
-    const { recorder, send } = this.#call;
+  #handle(event: DialogueEvent, spoken?: Spoken): void {
+    if (this.#outcome) return;
+    if (event.type === 'speech' || event.type === 'key') this.#inputCount++;
+    const [state, ...actions] = advance(this.#state, event, this.#directory);
+    const { step } = (this.#state = state);
+    if (step.name !== 'narrowing') this.#firstNames = undefined;
+    else if (step.entries !== this.#firstNames?.entries)
+      this.#firstNames = new FirstNames(step.entries, this.#services.builder);
+    for (const action of actions) this.#perform(action, spoken);
+  }
+
+  #perform(action: Action, spoken: Spoken | undefined): void {
     switch (action.type) {
       case 'say':
         this.#timerMs = Infinity;
-        this.#prompts = { previous: this.#prompts.current, current: action.text };
-        this.#player.play(this.#services.voice.speak(action.text)).catch((error: unknown) => {
-          recorder.log.error(error, 'A prompt could not be spoken');
-        });
+        this.#say(action);
         return;
       case 'hush':
         this.#timerMs = Infinity;
@@ -129,27 +148,53 @@ export class CallSession {
         this.#timerMs = action.delayMs;
         return;
       case 'logTurn':
-        recorder.addTurn(this.#prompts.previous, action, this.#prompts.current);
+        this.#logTurn(action.keys ?? null, spoken);
         return;
       case 'dial':
-        this.#dial(action.destination);
+        this.#dial(action);
         return;
       case 'hangUp':
         this.#outcome = 'failed';
-        send({ event: 'hangup' });
+        this.#call.send({ event: 'hangup' });
     }
   }
 
-  #dial(destination: Destination): void {
-    const { directory, operatorExtension } = this.#services;
-    // Looked up again: the entry may have been changed or removed since the call began.
-    const extension = destination === 'operator' ? operatorExtension : directory.find(destination.id)?.extension;
-    if (extension === undefined) {
-      this.#handle({ type: 'transferFailed', result: 'failed' });
+  #say({ text, about }: Action & { type: 'say' }): void {
+    const speech = about ? speakAbout(about, this.#services) : this.#services.voice.speak(text);
+    const sentMs = this.#player.play(speech).then(
+      () => performance.now(),
+      (error: unknown) => {
+        this.#call.recorder.log.error(error, 'A prompt could not be spoken');
+        return null;
+      },
+    );
+    this.#prompts = { previous: this.#prompts.current, current: text, sentMs };
+  }
+
+  #logTurn(keys: string | null, spoken: Spoken | undefined): void {
+    const { recorder, snapshot, keepsAudio } = this.#call;
+    const { previous: prompt, current: reply, sentMs } = this.#prompts;
+    const replyMs = sentMs.then((ms) => (spoken && ms !== null ? Math.round(ms - spoken.endedMs) : null));
+    const turn = { prompt, speech: spoken?.speech ?? null, keys, reply, directoryVersion: snapshot.version };
+    recorder.addTurn(turn, replyMs, keepsAudio ? spoken?.samples : undefined);
+  }
+
+  #dial({ destination, isFallback }: Action & { type: 'dial' }): void {
+    const transfer = (extension: string) => {
+      this.#dialled = { destination, extension };
+      this.#call.send({ event: 'transfer', transfer: { extension } });
+    };
+    if (destination === 'operator') {
+      transfer(this.#services.operatorExtension);
       return;
     }
-    this.#dialled = { destination, extension };
-    this.#call.send({ event: 'transfer', transfer: { extension } });
+    const route = this.#directory.route(destination, isFallback);
+    if ('extension' in route) {
+      transfer(route.extension);
+    } else {
+      this.#call.recorder.addUndialled(destination, route.reason);
+      this.#handle({ type: 'transferFailed', result: 'failed' });
+    }
   }
 
   #finishTransfer(transfer: TransferResult): void {

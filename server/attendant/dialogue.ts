@@ -15,11 +15,13 @@ export type Destination = Entry | 'operator';
 
 type Step =
   | { name: 'asking' }
+  /** The caller has given a surname, and is asked for the first name. */
+  | { name: 'narrowing'; entries: Entry[] }
   | { name: 'confirming'; entry: Entry; others: Entry[] }
   /** If the caller has not agreed to the destination, speaking over its announcement stops the transfer. */
-  | { name: 'announcing'; destination: Destination; isAgreed: boolean }
+  | { name: 'announcing'; destination: Destination; isAgreed: boolean; isFallback?: boolean }
   | { name: 'interrupted'; entry: Entry }
-  | { name: 'dialling'; destination: Destination }
+  | { name: 'dialling'; destination: Destination; isFallback?: boolean }
   | { name: 'leaving' };
 
 export interface DialogueState {
@@ -30,26 +32,37 @@ export interface DialogueState {
 }
 
 export type DialogueEvent =
-  | { type: 'start' | 'promptEnded' | 'speech' | 'timeout' | 'failed' }
-  | { type: 'heard'; recognition: Recognition<Entry> }
+  | { type: 'start'; isRecorded?: boolean }
+  | { type: 'promptEnded' | 'speech' | 'timeout' | 'failed' }
+  /** With `namesakes`, all that was said is the surname that they share. */
+  | { type: 'heard'; recognition: Recognition<Entry>; namesakes?: Entry[] }
   | { type: 'key'; key: string }
   | { type: 'transferFailed'; result: TransferResult['result'] };
 
 export type Action =
   /** Replaces any prompt that is playing, and stops the timer. */
-  | { type: 'say'; text: string }
+  | { type: 'say'; text: string; about?: NamedPrompt }
   /** Stops the prompt and the timer. */
   | { type: 'hush' }
   | { type: 'nextTurn' }
   | { type: 'startTimer'; delayMs: number }
-  | { type: 'logTurn'; recognition?: Recognition<Entry>; keys?: string }
-  | { type: 'dial'; destination: Destination }
+  | { type: 'logTurn'; keys?: string }
+  | { type: 'dial'; destination: Destination; isFallback?: boolean }
   | { type: 'hangUp' };
+
+/** A prompt with an entry's name in it, which is played as it was recorded or said as the admin would have it. */
+export interface NamedPrompt {
+  entry: Entry;
+  wording: (name: string) => string;
+}
 
 /** The directory as this caller may know it. */
 export interface Offer {
   includes(entry: Entry): boolean;
   withExtension(extension: string): Entry | undefined;
+  /** Looks among all that are offered, unless given some. */
+  spelledBy(keys: string, among?: Entry[]): Entry[];
+  hasFallback(entry: Entry): boolean;
 }
 
 type Move = [DialogueState, ...Action[]];
@@ -58,9 +71,9 @@ export const INITIAL_STATE: DialogueState = { step: { name: 'asking' }, setbacks
 
 /** The whole conversation, as a pure function: the next state, and what to do. */
 export function advance(state: DialogueState, event: DialogueEvent, offer: Offer): Move {
-  if (event.type === 'start') return ask(state, PROMPTS.greeting);
+  if (event.type === 'start') return ask(state, greeting(event.isRecorded));
   if (event.type === 'promptEnded') return afterPrompt(state);
-  if (event.type === 'transferFailed') return afterFailedTransfer(state, event.result);
+  if (event.type === 'transferFailed') return afterFailedTransfer(state, event.result, offer);
   if (!isListening(state)) return [state];
 
   switch (event.type) {
@@ -69,7 +82,8 @@ export function advance(state: DialogueState, event: DialogueEvent, offer: Offer
     case 'heard':
       // The tone of a key can be heard as speech.
       if (state.keys) return [state];
-      return logged({ recognition: event.recognition }, afterSpeech(state, event.recognition, offer));
+      if (event.namesakes) return logged({}, afterSurname(state, event.namesakes, offer));
+      return logged({}, afterSpeech(state, event.recognition, offer));
     case 'key': {
       const typing = { ...interrupt(state), keys: state.keys + event.key };
       if (event.key !== '#' && typing.keys.length < MAX_KEYS) {
@@ -82,6 +96,11 @@ export function advance(state: DialogueState, event: DialogueEvent, offer: Offer
     case 'failed':
       return announce(state, 'operator');
   }
+}
+
+export function greeting(isRecorded = false): string {
+  // The notice comes first, since callers speak over the rest.
+  return isRecorded ? `${PROMPTS.recordingNotice} ${PROMPTS.greeting}` : PROMPTS.greeting;
 }
 
 export function isListening({ step }: DialogueState): boolean {
@@ -98,19 +117,26 @@ function afterPrompt(state: DialogueState): Move {
   const { step } = state;
   if (step.name === 'leaving') return [state, { type: 'hangUp' }];
   if (step.name !== 'announcing') return [state, { type: 'startTimer', delayMs: SILENCE_MS }];
-  const { destination } = step;
+  const { destination, isFallback } = step;
   return [
-    { ...state, step: { name: 'dialling', destination } },
-    { type: 'dial', destination },
+    { ...state, step: { name: 'dialling', destination, isFallback } },
+    { type: 'dial', destination, isFallback },
   ];
 }
 
-function afterFailedTransfer(state: DialogueState, result: TransferResult['result']): Move {
+function afterFailedTransfer(state: DialogueState, result: TransferResult['result'], offer: Offer): Move {
   if (state.step.name !== 'dialling') return [state];
-  if (state.step.destination === 'operator') {
+  const { destination, isFallback } = state.step;
+  if (destination === 'operator') {
     return [
       { ...state, step: { name: 'leaving' } },
       { type: 'say', text: PROMPTS.goodbye },
+    ];
+  }
+  if (!isFallback && offer.hasFallback(destination)) {
+    return [
+      { ...state, step: { name: 'announcing', destination, isAgreed: true, isFallback: true } },
+      { type: 'say', text: PROMPTS.fallback },
     ];
   }
   const text = result === 'busy' ? PROMPTS.busy : result === 'no-answer' ? PROMPTS.noAnswer : PROMPTS.failed;
@@ -125,17 +151,41 @@ function afterSpeech(state: DialogueState, { command, decision, candidates }: Re
   const likely = decision === 'reject' ? [] : candidates.filter(({ confidence }) => confidence >= ASK_CONFIDENCE);
   const [entry, ...others] = likely
     .map((candidate) => candidate.entry)
-    .filter((candidate) => offer.includes(candidate) && !state.declinedIds.includes(candidate.id))
+    .filter((candidate) => mayOffer(state, candidate, offer))
     .slice(0, MAX_CHOICES);
   if (!entry) return tryAgain(state, PROMPTS.notUnderstood);
+  if (step.name === 'narrowing') return confirm(state, entry, others);
   if (step.name !== 'asking') return afterSetback(state, (next) => confirm(next, entry, others));
   if (decision !== 'transfer' || entry !== candidates[0]?.entry) return confirm(state, entry, others);
   // No new turn: if the caller goes on, what they add is decoded with what they have said.
   const announcing = { name: 'announcing', destination: entry, isAgreed: false } as const;
-  return [
-    { ...state, step: announcing },
-    { type: 'say', text: NAME_PROMPTS.announce(entry.name) },
-  ];
+  return [{ ...state, step: announcing }, sayAbout(entry, NAME_PROMPTS.announce)];
+}
+
+function afterSurname(state: DialogueState, namesakes: Entry[], offer: Offer): Move {
+  const entries = namesakes.filter((entry) => mayOffer(state, entry, offer));
+  if (entries.length === 0) return tryAgain(state, PROMPTS.notUnderstood);
+  return choose(state, entries, 1);
+}
+
+/** Asks about each entry in turn if there are at most `maxInTurn`, and otherwise for the first name. */
+function choose(state: DialogueState, entries: Entry[], maxInTurn: number): Move {
+  const [entry, ...others] = entries;
+  const isFew = entries.length <= maxInTurn;
+  const goOn = (next: DialogueState): Move =>
+    isFew
+      ? confirm(next, entry!, others)
+      : [
+          { ...next, step: { name: 'narrowing', entries } },
+          { type: 'nextTurn' },
+          { type: 'say', text: PROMPTS.firstName },
+        ];
+  const isProgress = state.step.name === 'asking' || (state.step.name === 'narrowing' && isFew);
+  return isProgress ? goOn(state) : afterSetback(state, goOn);
+}
+
+function mayOffer({ declinedIds }: DialogueState, entry: Entry, offer: Offer): boolean {
+  return offer.includes(entry) && !declinedIds.includes(entry.id);
 }
 
 function afterKeys({ keys, ...rest }: DialogueState, offer: Offer): Move {
@@ -146,6 +196,13 @@ function afterKeys({ keys, ...rest }: DialogueState, offer: Offer): Move {
     return logged({ keys }, answer(state, step, digits === '1'));
   }
   const destination = digits === '0' ? 'operator' : offer.withExtension(digits);
+  const spelled = offer
+    .spelledBy(digits, step.name === 'narrowing' ? step.entries : undefined)
+    .filter((entry) => mayOffer(state, entry, offer));
+  // Keys that could be either are an extension, unless a first name has just been asked for.
+  if (spelled.length > 0 && (!destination || step.name === 'narrowing')) {
+    return logged({ keys }, choose(state, spelled, MAX_CHOICES));
+  }
   if (destination) return logged({ keys }, announce(state, destination));
   return logged(
     { keys },
@@ -168,11 +225,7 @@ function tryAgain(state: DialogueState, text: string): Move {
   return afterSetback(state, (next) => {
     if (step.name === 'interrupted') return confirm(next, step.entry, []);
     if (step.name !== 'confirming') return ask(next, text);
-    return [
-      next,
-      { type: 'nextTurn' },
-      { type: 'say', text: NAME_PROMPTS.confirmAgain(describe(step.entry, step.others)) },
-    ];
+    return [next, { type: 'nextTurn' }, sayAbout(step.entry, NAME_PROMPTS.confirmAgain, step.others)];
   });
 }
 
@@ -186,21 +239,24 @@ function ask(state: DialogueState, text: string): Move {
 }
 
 function confirm(state: DialogueState, entry: Entry, others: Entry[], declined: Entry[] = []): Move {
-  const text = NAME_PROMPTS.confirm(describe(entry, [...others, ...declined]));
-  return [{ ...state, step: { name: 'confirming', entry, others } }, { type: 'nextTurn' }, { type: 'say', text }];
+  const question = sayAbout(entry, NAME_PROMPTS.confirm, [...others, ...declined]);
+  return [{ ...state, step: { name: 'confirming', entry, others } }, { type: 'nextTurn' }, question];
 }
 
-function announce(state: DialogueState, destination: Destination, text?: string): Move {
-  text ??= destination === 'operator' ? PROMPTS.operator : NAME_PROMPTS.announce(destination.name);
+function announce(state: DialogueState, destination: Destination, operatorText = PROMPTS.operator): Move {
   return [
     { ...state, step: { name: 'announcing', destination, isAgreed: true } },
-    { type: 'say', text },
+    destination === 'operator' ? { type: 'say', text: operatorText } : sayAbout(destination, NAME_PROMPTS.announce),
   ];
 }
 
-/** Rivals may sound just the same, so with any about, the department is given too. */
-function describe({ name, department }: Entry, rivals: Entry[]): string {
-  return rivals.length > 0 && department && department !== name ? `${name}, in ${department}` : name;
+/** Rivals may sound just the same, so with any about, the department is given too, and the site if theirs differs. */
+function sayAbout(entry: Entry, prompt: (name: string) => string, rivals: Entry[] = []): Action {
+  const department = rivals.length > 0 && entry.department !== entry.name ? entry.department : null;
+  const site = rivals.some((rival) => rival.site !== entry.site) ? entry.site : null;
+  const place = [department, site].filter(Boolean).join(', ');
+  const wording = (name: string) => prompt(place ? `${name}, in ${place}` : name);
+  return { type: 'say', text: wording(entry.name), about: { entry, wording } };
 }
 
 function logged(input: Omit<Action & { type: 'logTurn' }, 'type'>, move: Move): Move {

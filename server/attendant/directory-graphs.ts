@@ -1,13 +1,19 @@
 import type { Logger } from 'pino';
 import type { Directory } from '../directory/directory.js';
-import { spokenForms, type Entry } from '../directory/entry.js';
+import type { Entry } from '../directory/entry.js';
+import { sharedSurnames } from '../directory/short-forms.js';
+import { spokenForms } from '../directory/spoken-forms.js';
+import { mapGradually } from '../gradually.js';
 import type { Graphs } from '../recognizer/graphs.js';
 import type { GraphBuilder } from '../recognizer/workers/graph-builder.js';
 
 /** One version of the directory. The recognizer's results are indexes into `entries`. */
 export interface Snapshot {
+  version: number;
   entries: Entry[];
   graphs: Graphs;
+  /** Kept apart from the whole names, which a surname would otherwise compete with. */
+  surnames: { namesakes: Entry[][]; graphs: Graphs };
 }
 
 /** Keeps the recognizer's graphs up with the directory. Changes made during one build share the next. */
@@ -17,8 +23,16 @@ export class DirectoryGraphs {
 
   constructor(directory: Directory, builder: GraphBuilder, log: Logger) {
     const build = async (): Promise<Snapshot> => {
-      const entries = directory.all();
-      return { entries, graphs: await builder.build(entries.map(spokenForms)) };
+      const [version, entries] = [directory.version, directory.all()];
+      const graphs = await builder.build(await mapGradually(entries, spokenForms));
+      const shared = await sharedSurnames(entries);
+      const surnameGraphs = await builder.build(shared.map((surname) => surname.spokenForms));
+      return {
+        version,
+        entries,
+        graphs,
+        surnames: { namesakes: shared.map((surname) => surname.entries), graphs: surnameGraphs },
+      };
     };
     let isQueued = false;
     this.latest = build();

@@ -19,7 +19,7 @@ export class PromptPlayer {
     this.#send = send;
   }
 
-  /** If `speech` fails, the prompt is over at once and the error is passed on. */
+  /** Resolves once the audio is sent. If `speech` fails, the prompt is over at once and the error is passed on. */
   async play(speech: Promise<Int16Array>): Promise<void> {
     this.stop();
     const promptNumber = this.#promptNumber;

@@ -1,6 +1,12 @@
-import { NotFoundError } from '../errors.js';
-import type { Database, Row } from '../store/database.js';
-import type { CallRecord, CallSummary, Outcome, Transfer, Turn } from './call-record.js';
+import { toMulawBase64 } from '../audio/g711.js';
+import { ConflictError, InputError } from '../errors.js';
+import { audit } from '../store/audit-trail.js';
+import type { Database } from '../store/database.js';
+import { digest, findRequestTurn, writeDigest, type DigestedCall } from './call-digest.js';
+import type { CallRecord, CallSummary, Label, Outcome } from './call-record.js';
+import { readCall } from './call-rows.js';
+
+const OLD_CALLS_A_TRANSACTION = 50;
 
 /** A call is written step by step as it goes, so a crash loses none of its turns. */
 export class CallLog {
@@ -10,24 +16,41 @@ export class CallLog {
     this.#database = database;
   }
 
-  async start({ id, sipCallId, from, to }: Pick<CallSummary, 'id' | 'sipCallId' | 'from' | 'to'>): Promise<void> {
-    const started_at = new Date().toISOString();
-    const row = { id, sip_call_id: sipCallId, caller: from, dialled: to, started_at, transfers_json: '[]' };
-    await this.#database.insertInto('calls').values(row).execute();
-  }
-
-  async addTurn(id: string, number: number, turn: Turn): Promise<void> {
+  async start(call: DigestedCall & Pick<CallSummary, 'sipCallId' | 'from' | 'to'>): Promise<void> {
+    const concurrent = this.#database
+      .selectFrom('calls')
+      .select((query) => query(query.fn.countAll<number>(), '+', 1).as('count'))
+      .where('outcome', 'is', null);
+    const { id, sipCallId, from, to, startedAt } = call;
+    const row = { id, sip_call_id: sipCallId, caller: from, dialled: to, started_at: startedAt, transfers_json: '[]' };
     await this.#database
-      .insertInto('turns')
-      .values({ call_id: id, number, turn_json: JSON.stringify(turn) })
+      .insertInto('calls')
+      .values({ ...row, ...digest(call), concurrent })
       .execute();
   }
 
+  /** Stores the last of the call's turns. */
+  addTurn(call: DigestedCall, audio: Int16Array | undefined): Promise<void> {
+    const key = { call_id: call.id, number: call.turns.length };
+    const turn = call.turns.at(-1)!;
+    return this.#database.transaction().execute(async (transaction) => {
+      await transaction
+        .insertInto('turns')
+        .values({ ...key, turn_json: JSON.stringify(turn) })
+        .execute();
+      const audioRow = audio && { ...key, at: turn.at, mulaw_base64: toMulawBase64(audio) };
+      if (audioRow) await transaction.insertInto('turn_audio').values(audioRow).execute();
+      await writeDigest(transaction, call);
+    });
+  }
+
   /** With an outcome, this also ends the call. */
-  async update(id: string, transfers: Transfer[], outcome?: Outcome): Promise<void> {
-    const ending = outcome && { outcome, ended_at: new Date().toISOString() };
-    const change = { transfers_json: JSON.stringify(transfers), ...ending };
-    await this.#database.updateTable('calls').set(change).where('id', '=', id).execute();
+  update(call: DigestedCall): Promise<void> {
+    const ended_at = call.outcome && new Date().toISOString();
+    return this.#database.transaction().execute(async (transaction) => {
+      await transaction.updateTable('calls').set({ ended_at }).where('id', '=', call.id).execute();
+      await writeDigest(transaction, call);
+    });
   }
 
   /** For the calls that an earlier run left open. When they ended is not known. */
@@ -36,48 +59,38 @@ export class CallLog {
     await this.#database.updateTable('calls').set({ outcome }).where('outcome', 'is', null).execute();
   }
 
-  /** Newest first. */
-  async list({
-    limit,
-    offset,
-    sipCallId,
-  }: {
-    limit: number;
-    offset: number;
-    sipCallId?: string;
-  }): Promise<CallSummary[]> {
-    let query = this.#database
-      .selectFrom('calls')
-      .selectAll()
-      .orderBy('started_at', 'desc')
-      .limit(limit)
-      .offset(offset);
-    if (sipCallId !== undefined) query = query.where('sip_call_id', '=', sipCallId);
-    return (await query.execute()).map(toSummary);
+  /** Makes calls of the first storage format ready for filters and reports. It can be stopped at any point. */
+  async digestOldCalls(): Promise<void> {
+    for (let isDone = false; !isDone;) {
+      isDone = await this.#database.transaction().execute(async (transaction) => {
+        const old = transaction.selectFrom('calls').select('id').where('quarter_hour', 'is', null);
+        const rows = await old.limit(OLD_CALLS_A_TRANSACTION).execute();
+        for (const { id } of rows) await writeDigest(transaction, await readCall(transaction, id));
+        return rows.length === 0;
+      });
+    }
   }
 
-  async get(id: string): Promise<CallRecord> {
-    const call = await this.#database.selectFrom('calls').selectAll().where('id', '=', id).executeTakeFirst();
-    if (!call) throw new NotFoundError(`No call has the id ${id}`);
-    const turns = await this.#database
-      .selectFrom('turns')
-      .select('turn_json')
-      .where('call_id', '=', id)
-      .orderBy('number')
-      .execute();
-    return { ...toSummary(call), turns: turns.map((row) => JSON.parse(row.turn_json) as Turn) };
+  get(id: string): Promise<CallRecord> {
+    return readCall(this.#database, id);
   }
-}
 
-function toSummary(row: Row<'calls'>): CallSummary {
-  return {
-    id: row.id,
-    sipCallId: row.sip_call_id,
-    from: row.caller,
-    to: row.dialled,
-    startedAt: row.started_at,
-    endedAt: row.ended_at,
-    outcome: row.outcome as Outcome | null,
-    transfers: JSON.parse(row.transfers_json) as Transfer[],
-  };
+  /** Records whom the caller meant. Null takes the label off. */
+  label(id: string, actor: string, given: (Pick<Label, 'meant' | 'entryId' | 'name'> & { turn?: number }) | null) {
+    return this.#database.transaction().execute(async (transaction): Promise<CallRecord> => {
+      const call = await readCall(transaction, id);
+      if (call.outcome === null) throw new ConflictError('A call can be labelled only when it has ended');
+      if (given?.turn !== undefined && !call.turns[given.turn - 1]?.speech) {
+        throw new InputError(`The caller did not speak in turn ${given.turn}`, 'turn');
+      }
+      // A request may itself have been taken for a command.
+      const turn =
+        given?.turn ?? findRequestTurn(call.turns) ?? (call.turns.findIndex(({ speech }) => speech) + 1 || null);
+      const labelled = { ...call, label: given && { ...given, turn, by: actor, at: new Date().toISOString() } };
+      await writeDigest(transaction, labelled);
+      const details = { meant: given?.meant ?? null, entryId: given?.entryId ?? null };
+      await audit(transaction, actor, { action: 'call.label', subject: id, details });
+      return labelled;
+    });
+  }
 }

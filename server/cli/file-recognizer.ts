@@ -1,5 +1,5 @@
 import { readDirectoryFile } from '../directory/directory-file.js';
-import { spokenForms } from '../directory/entry.js';
+import { spokenForms } from '../directory/spoken-forms.js';
 import { loadNeuralModel } from '../recognizer/acoustic/neural/neural-model.js';
 import { loadGrammars } from '../recognizer/grammar/load-grammars.js';
 import { buildGraphs } from '../recognizer/graphs.js';

@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { InputError } from '../errors.js';
 import { MODELS, SEARCHES } from '../recognizer/settings.js';
 import type { CallOptions } from './commands/call.js';
+import type { ImportCommandOptions } from './commands/import.js';
 import type { Role } from './commands/serve.js';
 import type { RecognizerOptions } from './file-recognizer.js';
 
@@ -25,6 +26,47 @@ program
   .command('ready')
   .description('exit with 0 if the running server can take calls, and otherwise say why not')
   .action(async () => (await import('./commands/ready.js')).ready());
+
+program
+  .command('import')
+  .description('load a staff list into the directory, whether or not the server is running')
+  .argument('<file>', 'CSV, TSV, xlsx, vCard or JSON')
+  .option('--dry-run', 'show what would change, and change nothing')
+  .option('--json', 'print the whole report as JSON')
+  .option('--merge', 'keep the entries that the file lacks')
+  .option('--confirm-removal', 'go ahead even if more than a fifth of the directory is removed')
+  .option('--source <name>', 'which list this is; it removes only entries of the same list (default: "file")')
+  .option('--encoding <name>', 'such as windows-1252, if it is not detected rightly')
+  .option('--sheet <name>', 'the sheet of a workbook')
+  .option('--mapping <name>', 'a mapping that was saved over the API')
+  .option('--column <column=heading>', 'say which heading holds what; may be repeated', (pair, pairs?: string[]) => [
+    ...(pairs ?? []),
+    pair,
+  ])
+  .action(async (file: string, options: ImportCommandOptions) =>
+    (await import('./commands/import.js')).importDirectory(file, options),
+  );
+
+program
+  .command('undo-import')
+  .description('put back what an import changed')
+  .argument('<id>', 'as the import printed it')
+  .option('--keep-later-changes', 'leave the entries that have changed since')
+  .action(async (id: string, options: { keepLaterChanges?: boolean }) =>
+    (await import('./commands/import.js')).undo(id, options),
+  );
+
+program
+  .command('backup')
+  .description('copy the database to a new file, whether or not the server is running')
+  .argument('<file>')
+  .action(async (file: string) => (await import('./commands/backup.js')).makeBackup(file));
+
+program
+  .command('restore')
+  .description('put a backup into a data folder that has no database')
+  .argument('<file>')
+  .action(async (file: string) => (await import('./commands/backup.js')).restoreBackup(file));
 
 const recognizerCommand = (name: string) =>
   program

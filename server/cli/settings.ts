@@ -1,13 +1,17 @@
 import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { isSupportedCountry, type CountryCode } from 'libphonenumber-js/min';
 import { MIN_TOKEN_LENGTH } from '../access/tokens.js';
+import type { DialPolicy } from '../directory/dial-policy.js';
+import type { LdapServer } from '../directory/import/ldap.js';
 import { InputError } from '../errors.js';
 import { EXTENSION } from '../extension.js';
 import { DEFAULT_RECOGNIZER_SETTINGS, SEARCHES, type RecognizerSettings } from '../recognizer/settings.js';
 import { shippedPath } from '../shipped.js';
 
 const PREFIX = 'PUTTHROUGH_';
+const PEOPLE_WITH_NUMBERS = '(&(objectClass=person)(|(telephoneNumber=*)(ipPhone=*)))';
 
 interface Format<T> {
   expected: string;
@@ -55,6 +59,17 @@ const portRange: Format<{ first: number; last: number }> = {
     return first && last && first < last && !extra ? { first, last } : undefined;
   },
 };
+const country: Format<CountryCode> = {
+  expected: "a country's two-letter code, such as US or GB",
+  parse: (text) => [text.toUpperCase()].find(isSupportedCountry),
+};
+const listOf = (item: RegExp, expected: string): Format<string[]> => ({
+  expected: `${expected}, with commas between`,
+  parse(text) {
+    const items = text.split(',').map((part) => part.trim());
+    return items.every((part) => item.test(part)) ? items : undefined;
+  },
+});
 
 const setting = <T, Default extends T | undefined>(format: Format<T>, fallback: Default) => ({ format, fallback });
 
@@ -71,6 +86,17 @@ export const SETTINGS = {
   ADMIN_TOKEN: setting(secret, undefined),
   GATEWAY_TOKEN: setting(secret, undefined),
   ATTENDANT_URL: setting(matching(/^https?:\/\/[\w.-]+(:\d{1,5})?$/, 'a URL such as http://192.0.2.1:8080'), undefined),
+
+  COUNTRY: setting(country, 'US' as const),
+  ALLOWED_PREFIXES: setting(listOf(EXTENSION, 'the starts of numbers, such as +44'), []),
+  INTERNAL_LINES: setting(listOf(/^\S+$/, 'dialled numbers'), []),
+
+  LDAP_URL: setting(matching(/^ldaps?:\/\/[\w.-]+(:\d{1,5})?\/?$/, 'a URL such as ldaps://dc.example.com'), undefined),
+  LDAP_BASE_DN: setting(anyText, undefined),
+  LDAP_BIND_DN: setting(anyText, undefined),
+  LDAP_PASSWORD: setting(anyText, undefined),
+  LDAP_FILTER: setting(matching(/^\(.+\)$/, 'an LDAP filter, in brackets'), PEOPLE_WITH_NUMBERS),
+  LDAP_SYNC_MINUTES: setting(between(0, 10_080, 'number'), 60),
 
   SIP_HOST: setting(ownAddress, '127.0.0.1'),
   SIP_PORT: setting(port, 5060),
@@ -122,6 +148,18 @@ export function recognizerSettings(settings: Settings): RecognizerSettings {
     trailingTopN: settings.ANYNODE_N2,
     entrancePenalty: settings.ENTRANCE_PENALTY,
   };
+}
+
+export function dialPolicy({ COUNTRY, ALLOWED_PREFIXES }: Settings): DialPolicy {
+  return { country: COUNTRY, allowedPrefixes: ALLOWED_PREFIXES };
+}
+
+export function ldapServer(settings: Settings): LdapServer | undefined {
+  const { LDAP_URL: url, LDAP_FILTER: filter, LDAP_BIND_DN: bindDn } = settings;
+  if (url === undefined) return undefined;
+  const baseDn = required(settings, 'LDAP_BASE_DN', 'it says where on the LDAP server the people are');
+  const password = bindDn && required(settings, 'LDAP_PASSWORD', 'without one, the server would take us for anonymous');
+  return { url, baseDn, filter, bindDn, password };
 }
 
 export function adminTokenPath({ DATA_DIR }: Settings): string {

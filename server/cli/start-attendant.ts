@@ -1,73 +1,113 @@
-import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Logger } from 'pino';
+import { Tickets } from '../access/tickets.js';
+import { TokenStore } from '../access/token-store.js';
 import { ensureTokenFile } from '../access/tokens.js';
 import { buildApp } from '../api/app.js';
+import { Jobs } from '../api/jobs.js';
+import { LdapSync } from '../api/ldap-sync.js';
+import type { Services } from '../api/services.js';
 import { Attendant } from '../attendant/attendant.js';
+import { greeting } from '../attendant/dialogue.js';
 import { DirectoryGraphs } from '../attendant/directory-graphs.js';
 import { CallLog } from '../calls/call-log.js';
+import { readPrivacy } from '../calls/privacy.js';
 import { readDirectoryFile } from '../directory/directory-file.js';
-import { Directory, type Seed } from '../directory/directory.js';
+import { Directory } from '../directory/directory.js';
+import { SAMPLE_SOURCE } from '../directory/entry-store.js';
+import { FILE_SOURCE } from '../directory/import/plan.js';
+import { seedDirectory, type Seed } from '../directory/seed.js';
 import { InputError, messageOf } from '../errors.js';
 import { loadGrammars } from '../recognizer/grammar/load-grammars.js';
 import { DecoderPool } from '../recognizer/workers/decoder-pool.js';
 import { GraphBuilder } from '../recognizer/workers/graph-builder.js';
 import { shippedPath } from '../shipped.js';
 import { openDatabase } from '../store/database.js';
-import { PROMPTS } from '../voice/prompts.js';
+import { commandPhrases } from '../tuning/command-phrases.js';
+import { TrialRecognizer } from '../tuning/trial-recognizer.js';
 import { Voice } from '../voice/voice.js';
-import { adminTokenPath, gatewayToken, recognizerSettings, type Settings } from './settings.js';
+import { databasePath, prepareDataFolder } from './data-folder.js';
+import { adminTokenPath, dialPolicy, gatewayToken, ldapServer, recognizerSettings, type Settings } from './settings.js';
+import { startChores } from './start-chores.js';
 
 export async function startAttendant(settings: Settings, log: Logger): Promise<{ close(): Promise<void> }> {
   const gateway = gatewayToken(settings);
   const grammars = await loadGrammars(settings.GRAMMAR_DIR);
-  await mkdir(settings.DATA_DIR, { recursive: true, mode: 0o700 }).catch(explain('Cannot make PUTTHROUGH_DATA_DIR'));
-  // The database and its journal hold callers' numbers.
-  process.umask(0o077);
-  const database = await openDatabase(join(settings.DATA_DIR, 'putthrough.db'));
+  const jobs = new Jobs(databasePath(settings));
+  const ldap = new LdapSync(ldapServer(settings), jobs);
+  await prepareDataFolder(settings);
+  const database = await openDatabase(databasePath(settings));
+  const tokens = new TokenStore(database);
   const admin = settings.ADMIN_TOKEN ?? (await ensureTokenFile(adminTokenPath(settings)));
-  const directory = await Directory.open(database, () => readSeed(settings.SEED_FILE));
+  if (!(await tokens.adoptFirstToken(admin)))
+    log.warn('The first admin token is revoked; set or make a new one to use it');
+  await seedDirectory(database, () => readSeed(settings.SEED_FILE));
+  const directory = await Directory.open(database);
   const callLog = new CallLog(database);
 
-  const builder = new GraphBuilder(grammars, settings.ENTRANCE_PENALTY);
+  const makeBuilder = () => new GraphBuilder(grammars, settings.ENTRANCE_PENALTY);
+  const makeDecoders = () => new DecoderPool(recognizerSettings(settings), log);
+  const trials = new TrialRecognizer({ makeBuilder, makeDecoders, makeVoice: () => new Voice('rms') });
+  const builder = makeBuilder();
   const graphs = new DirectoryGraphs(directory, builder, log);
-  const decoders = new DecoderPool(recognizerSettings(settings), log);
+  const decoders = makeDecoders();
   const voice = new Voice();
+  const shared = { directory, graphs, voice, callLog, log, dialPolicy: dialPolicy(settings) };
+  const keepsAudio = async () => (await readPrivacy(database)).keepAudio;
   const attendant = new Attendant({
-    directory,
-    graphs,
+    ...shared,
+    builder,
     decoders,
-    voice,
-    callLog,
-    log,
+    keepsAudio,
     operatorExtension: settings.OPERATOR,
+    internalLines: settings.INTERNAL_LINES,
   });
+  const services: Services = {
+    ...shared,
+    attendant,
+    database,
+    trials,
+    jobs,
+    ldap,
+    tokens,
+    tickets: new Tickets(),
+    gatewayToken: gateway,
+    commandPhrases: commandPhrases(grammars),
+  };
   const [app] = await Promise.all([
-    buildApp({ attendant, directory, callLog, tokens: { admin, gateway }, log }),
+    buildApp(services),
     graphs.latest,
     decoders.start(settings.DECODER_THREADS),
-    voice.speak(PROMPTS.greeting),
+    voice.speak(greeting(await keepsAudio())),
   ]);
   await app
     .listen({ host: settings.HTTP_HOST, port: settings.HTTP_PORT })
     .catch(explain('Cannot listen on PUTTHROUGH_HTTP_PORT'));
   // Only now: had the port been taken, the open calls would have been a running server's.
   await callLog.interruptOpenCalls();
+  const chores = startChores(services, settings, log);
   log.info({ entries: directory.all().length }, 'Attendant started');
 
   return {
     async close() {
+      chores.close();
       await Promise.all([app.close(), attendant.close()]);
-      await Promise.all([decoders.close(), builder.close(), voice.close(), database.destroy()]);
+      await Promise.all([
+        decoders.close(),
+        builder.close(),
+        voice.close(),
+        trials.close(),
+        jobs.close(),
+        database.destroy(),
+      ]);
     },
   };
 }
 
 async function readSeed(file: string | undefined): Promise<Seed> {
-  if (file === 'none') return { entries: [], isSample: false };
+  if (file === 'none') return { entries: [], source: FILE_SOURCE };
   return {
     entries: await readDirectoryFile(file ?? shippedPath('directory/sample.csv')),
-    isSample: file === undefined,
+    source: file === undefined ? SAMPLE_SOURCE : FILE_SOURCE,
   };
 }
 

@@ -1,31 +1,16 @@
-import { InputError, messageOf } from '../errors.js';
-import { readTable } from '../table.js';
-import { checkEntry, MAX_ENTRIES, type Entry } from './entry.js';
+import { InputError } from '../errors.js';
+import { readUserFile } from '../files.js';
+import type { Entry } from './entry.js';
+import { headerTest } from './import/columns.js';
+import { FILE_SOURCE, planImport } from './import/plan.js';
+import { readSheet } from './import/read-sheet.js';
+import { readRows } from './import/rows.js';
 
-/** Reads a directory CSV whole, or names the first line that is wrong. */
+/** Reads a directory file whole, or names the first row that is wrong: here nobody would see a list of skipped rows. */
 export async function readDirectoryFile(path: string): Promise<Entry[]> {
-  const rows = await readTable(path, ['id', 'name', 'extension']);
-  if (rows.length === 0) throw new InputError(`${path}: there are no entries under the header`);
-  if (rows.length > MAX_ENTRIES) throw new InputError(`${path}: a directory holds at most ${MAX_ENTRIES} entries`);
-  const ids = new Set<string>();
-  return rows.map(({ place, cells }) => {
-    try {
-      const entry = checkEntry({
-        id: cells.id,
-        name: tidy(cells.name),
-        extension: cells.extension,
-        department: tidy(cells.department) || null,
-        aliases: (cells.aliases ?? '').split(/[;|]/).map(tidy).filter(Boolean),
-      });
-      if (ids.has(entry.id)) throw new InputError(`the id ${entry.id} is used twice`);
-      ids.add(entry.id);
-      return entry;
-    } catch (error) {
-      throw new InputError(`${place}: ${messageOf(error)}`);
-    }
-  });
-}
-
-function tidy(text = ''): string {
-  return text.normalize('NFC').replace(/\s+/g, ' ').trim();
+  const sheet = await readSheet(await readUserFile(path), { fileName: path }, headerTest({}));
+  const { rows } = readRows(sheet, {}, path);
+  const { preview, faults } = planImport(rows, [], { fileName: path, source: FILE_SOURCE, mode: 'replace' });
+  if (faults[0]) throw new InputError(`${path}:${faults[0].row}: ${faults[0].reason}`);
+  return preview.entries;
 }

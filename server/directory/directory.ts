@@ -1,106 +1,114 @@
 import { EventEmitter } from 'node:events';
-import { ConflictError, NotFoundError } from '../errors.js';
-import type { Database, Row } from '../store/database.js';
-import { MAX_ENTRIES, type Entry } from './entry.js';
+import { NotFoundError } from '../errors.js';
+import { audit } from '../store/audit-trail.js';
+import { readConsistently, type Database } from '../store/database.js';
+import { describeChange, planEdits, type Edit } from './edits.js';
+import {
+  changeDirectory,
+  countEntries,
+  readEntries,
+  readEntriesById,
+  readVersion,
+  writeChanges,
+  type VersionedEntry,
+} from './entry-store.js';
+import type { Entry } from './entry.js';
+import { readNameRecording, saveNameRecording } from './name-recordings.js';
 
-const SEEDED = 'directory-seeded';
-const ROWS_A_STATEMENT = 500;
-
-export interface Seed {
-  entries: Entry[];
-  isSample: boolean;
-}
-
-/** The entries, held in memory and written through to the database. */
+/** The entries in memory, following the database, which other threads and processes change too. */
 export class Directory extends EventEmitter<{ change: [] }> {
   readonly #database: Database;
-  readonly #entries = new Map<string, Entry>();
-  readonly #sampleIds = new Set<string>();
-  #writes: Promise<unknown> = Promise.resolve();
+  #entries = new Map<string, VersionedEntry>();
+  #version = 0;
+  #loads: Promise<unknown> = Promise.resolve();
 
-  private constructor(database: Database, rows: Row<'entries'>[]) {
+  private constructor(database: Database) {
     super();
     this.#database = database;
-    for (const { id, name, extension, department, aliases_json, is_sample } of rows) {
-      this.#entries.set(id, { id, name, extension, department, aliases: JSON.parse(aliases_json) as string[] });
-      if (is_sample) this.#sampleIds.add(id);
-    }
   }
 
-  /** `readSeed` is called only for a new database, so a directory that an admin emptied stays empty. */
-  static async open(database: Database, readSeed: () => Promise<Seed>): Promise<Directory> {
-    if (!(await database.selectFrom('facts').selectAll().where('name', '=', SEEDED).executeTakeFirst())) {
-      const { entries, isSample } = await readSeed();
-      await database.transaction().execute(async (transaction) => {
-        for (let start = 0; start < entries.length; start += ROWS_A_STATEMENT) {
-          const rows = entries.slice(start, start + ROWS_A_STATEMENT).map((entry) => toRow(entry, isSample));
-          await transaction.insertInto('entries').values(rows).execute();
-        }
-        await transaction.insertInto('facts').values({ name: SEEDED }).execute();
-      });
-    }
-    return new Directory(database, await database.selectFrom('entries').selectAll().orderBy('id').execute());
+  static async open(database: Database): Promise<Directory> {
+    const directory = new Directory(database);
+    await directory.refresh();
+    return directory;
+  }
+
+  get version(): number {
+    return this.#version;
   }
 
   all(): Entry[] {
+    return this.allStored().map(({ entry }) => entry);
+  }
+
+  allStored(): VersionedEntry[] {
     return [...this.#entries.values()];
   }
 
-  find(id: string): Entry | undefined {
+  find(id: string): VersionedEntry | undefined {
     return this.#entries.get(id);
   }
 
-  get(id: string): Entry {
-    const entry = this.find(id);
-    if (!entry) throw new NotFoundError(`No entry has the id ${id}`);
-    return entry;
+  get(id: string): VersionedEntry {
+    const stored = this.find(id);
+    if (!stored) throw new NotFoundError(`No entry has the id ${id}`);
+    return stored;
   }
 
-  /** An invented entry from the sample file, which no admin has changed. */
-  isSample(id: string): boolean {
-    return this.#sampleIds.has(id);
+  /** Resolves once every change that was stored before the call is in memory. */
+  async refresh(): Promise<void> {
+    if ((await readVersion(this.#database)) === this.#version) return;
+    const loaded = this.#loads.then(() => readConsistently(this.#database, this.#load.bind(this)));
+    this.#loads = loaded.catch(() => undefined);
+    await loaded;
   }
 
-  add(entry: Entry): Promise<Entry> {
-    return this.#write(async () => {
-      if (this.#entries.has(entry.id)) throw new ConflictError(`An entry with the id ${entry.id} already exists`);
-      if (this.#entries.size >= MAX_ENTRIES)
-        throw new ConflictError(`The directory is full, at ${MAX_ENTRIES} entries`);
-      await this.#database.insertInto('entries').values(toRow(entry)).execute();
-      this.#entries.set(entry.id, entry);
-      return entry;
+  /** Makes all of the edits or none. Returns the entries as they were left, with null for one that was removed. */
+  edit(actor: string, edits: Edit[]): Promise<(VersionedEntry | null)[]> {
+    return this.#edit(actor, () => Promise.resolve(edits));
+  }
+
+  /** Null removes the recording. */
+  async recordName(actor: string, target: { id: string; etag?: string }, samples: Int16Array | null) {
+    const [stored] = await this.#edit(actor, async (transaction) => {
+      return [{ action: 'record', ...target, recordingId: samples && (await saveNameRecording(transaction, samples)) }];
     });
+    return stored!;
   }
 
-  update(id: string, change: (current: Entry) => Entry): Promise<Entry> {
-    return this.#write(async () => {
-      const entry = change(this.get(id));
-      if (entry.id !== id) throw new ConflictError("An entry's id cannot be changed");
-      await this.#database.updateTable('entries').set(toRow(entry)).where('id', '=', id).execute();
-      this.#entries.set(id, entry);
-      this.#sampleIds.delete(id);
-      return entry;
+  async recordedName(id: string): Promise<Int16Array | undefined> {
+    const recordingId = this.find(id)?.recordingId;
+    return recordingId ? readNameRecording(this.#database, recordingId) : undefined;
+  }
+
+  async #edit(actor: string, makeEdits: (transaction: Database) => Promise<Edit[]>) {
+    const results = await changeDirectory(this.#database, async (transaction) => {
+      const edits = await makeEdits(transaction);
+      const ids = edits.map((edit) => (edit.action === 'add' ? edit.entry.id : edit.id));
+      const current = await readEntriesById(
+        transaction,
+        ids.filter((id) => typeof id === 'string'),
+      );
+      const changes = planEdits(edits, (id) => current.get(id));
+      const version = await writeChanges(transaction, changes);
+      await audit(transaction, actor, ...changes.map(describeChange));
+      return changes.map(({ after }) => after && { ...after, version });
     });
+    await this.refresh();
+    return results;
   }
 
-  remove(id: string): Promise<void> {
-    return this.#write(async () => {
-      await this.#database.deleteFrom('entries').where('id', '=', this.get(id).id).execute();
-      this.#entries.delete(id);
-      this.#sampleIds.delete(id);
-    });
-  }
-
-  /** One write at a time, so that each checks what the one before it left. */
-  async #write<Result>(write: () => Promise<Result>): Promise<Result> {
-    const done = this.#writes.then(write);
-    this.#writes = done.catch(() => undefined);
-    const result = await done;
+  async #load(moment: Database): Promise<void> {
+    const version = await readVersion(moment);
+    if (version === this.#version) return;
+    const entries = new Map(this.#entries);
+    for (const stored of await readEntries(moment, this.#version)) entries.set(stored.entry.id, stored);
+    if (entries.size !== (await countEntries(moment))) {
+      const ids = new Set((await moment.selectFrom('entries').select('id').execute()).map(({ id }) => id));
+      for (const id of entries.keys()) if (!ids.has(id)) entries.delete(id);
+    }
+    this.#entries = entries;
+    this.#version = version;
     this.emit('change');
-    return result;
   }
-}
-
-function toRow({ aliases, ...fields }: Entry, isSample = false): Row<'entries'> {
-  return { ...fields, aliases_json: JSON.stringify(aliases), is_sample: isSample ? 1 : 0 };
 }

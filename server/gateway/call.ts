@@ -109,7 +109,8 @@ export class Call {
 
   async #transfer(extension: string): Promise<void> {
     if (this.#isPutThrough || this.#leg.ended.aborted) return;
-    const uri = `sip:${escapeUser(extension)}@${this.#context.pbx ?? hostPartOf(this.#incoming.source)}`;
+    const pbx = this.#context.pbx ?? hostPartOf(this.#incoming.source);
+    const uri = extension.startsWith('sip:') ? extension : `sip:${escapeUser(extension)}@${pbx}`;
     const fromUser = escapeUser(this.#callerId || 'anonymous');
     const referred = await refer(this.#leg, uri);
     const transferred: TransferResult =

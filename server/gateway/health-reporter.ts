@@ -30,7 +30,7 @@ export class HealthReporter {
     socket.on('error', ({ message }) => {
       if (message === this.#lastError || this.#isClosed) return;
       this.#lastError = message;
-      const hint = message.endsWith('401') ? '. Give both the same PUTTHROUGH_GATEWAY_TOKEN' : '';
+      const hint = /(401|429)$/.test(message) ? '. Give both the same PUTTHROUGH_GATEWAY_TOKEN' : '';
       this.#log.warn(`Cannot reach the attendant at ${this.#attendant.url}: ${message}${hint}`);
     });
     socket.on('close', () => setTimeout(this.start.bind(this), RETRY_MS).unref());

@@ -1,58 +1,50 @@
-import { Kysely, Migrator, SqliteAdapter, SqliteDialect } from 'kysely';
-import Libsql from 'libsql';
+import { Kysely, Migrator, sql } from 'kysely';
 import { InputError, messageOf } from '../errors.js';
-import { MIGRATIONS } from './migrations.js';
+import { MIGRATIONS } from './migrations/index.js';
+import { sqliteDialect } from './sqlite-dialect.js';
+import type { Tables } from './tables.js';
 
-/** Times are ISO 8601 in UTC. There are no booleans: libsql aborts the process when given one. */
-interface Tables {
-  facts: { name: string };
-  entries: {
-    id: string;
-    name: string;
-    extension: string;
-    department: string | null;
-    aliases_json: string;
-    is_sample: 0 | 1;
-  };
-  calls: {
-    id: string;
-    sip_call_id: string | null;
-    caller: string | null;
-    dialled: string | null;
-    started_at: string;
-    ended_at: string | null;
-    outcome: string | null;
-    transfers_json: string;
-  };
-  turns: { call_id: string; number: number; turn_json: string };
-}
+/** Keeps a statement's parameters well under the databases' limits, and a result short enough to take in at once. */
+export const BATCH_ROWS = 1000;
 
+/** A transaction is one too. */
 export type Database = Kysely<Tables>;
-export type Row<Table extends keyof Tables> = Tables[Table];
 
-/** Kysely would run SQLite's migrations outside a transaction, where a crash leaves half of one. */
-class AtomicSqliteDialect extends SqliteDialect {
-  override createAdapter(): SqliteAdapter {
-    return Object.defineProperty(new SqliteAdapter(), 'supportsTransactionalDdl', { value: true });
-  }
+/** Takes the file as it is. */
+export function connectDatabase(path: string): Database {
+  return new Kysely<Tables>({ dialect: sqliteDialect(path) });
 }
 
 /** Opens the file, making it or bringing it up to date. */
 export async function openDatabase(path: string): Promise<Database> {
+  const database = connectDatabase(path);
+  const provider = { getMigrations: () => Promise.resolve(MIGRATIONS) };
+  const { error } = await new Migrator({ db: database, provider }).migrateToLatest();
+  if (!error) return database;
+  await database.destroy();
+  const cause = messageOf(error).replace(/^corrupted migrations/, 'it is from a newer putthrough');
+  throw new InputError(`Cannot open the database ${path}: ${cause}`);
+}
+
+export async function closingAfter<Result>(database: Database, use: (database: Database) => Promise<Result>) {
   try {
-    const sqlite = new Libsql(path);
-    // FULL: a change that was acknowledged survives a power cut too.
-    sqlite.exec(
-      'PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON',
-    );
-    const database = new Kysely<Tables>({
-      dialect: new AtomicSqliteDialect({ database: sqlite }),
-    });
-    const provider = { getMigrations: () => Promise.resolve(MIGRATIONS) };
-    const { error } = await new Migrator({ db: database, provider }).migrateToLatest();
-    if (error) throw new Error(messageOf(error).replace(/^corrupted migrations/, 'it is from a newer putthrough'));
-    return database;
-  } catch (error) {
-    throw new InputError(`Cannot open the database ${path}: ${messageOf(error)}`);
+    return await use(database);
+  } finally {
+    await database.destroy();
   }
+}
+
+/** Everything that `read` sees is of one moment. */
+export function readConsistently<Result>(database: Database, read: (moment: Database) => Promise<Result>) {
+  return database.transaction().setAccessMode('read only').setIsolationLevel('repeatable read').execute(read);
+}
+
+/** Deleted rows linger in SQLite's journal until it is emptied. */
+export async function scrubDeletedRows(database: Database): Promise<void> {
+  await sql`pragma wal_checkpoint(truncate)`.execute(database);
+}
+
+export function batchesOf<Item>(items: readonly Item[]): Item[][] {
+  const count = Math.ceil(items.length / BATCH_ROWS);
+  return Array.from({ length: count }, (_, batch) => items.slice(batch * BATCH_ROWS, (batch + 1) * BATCH_ROWS));
 }

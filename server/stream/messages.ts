@@ -1,6 +1,6 @@
 import Type, { type Static, type TProperties, type TSchema } from 'typebox';
 import { Compile } from 'typebox/compile';
-import { EXTENSION } from '../extension.js';
+import { DIALLABLE } from '../extension.js';
 
 /*
  * Twilio's Media Streams messages, with our own for what those lack: admission, transfer, hang-up and health.
@@ -13,7 +13,7 @@ export const MEDIA_FORMAT = { encoding: 'audio/x-mulaw', sampleRate: 8000, chann
 const message = <Name extends string, Fields extends TProperties>(event: Name, fields: Fields) =>
   Type.Object({ event: Type.Literal(event), ...fields });
 const Text = Type.String({ maxLength: 256 });
-const Extension = Type.String({ pattern: EXTENSION.source });
+const Extension = Type.String({ pattern: DIALLABLE.source });
 const Media = message('media', { media: Type.Object({ payload: Type.String({ pattern: '^[A-Za-z0-9+/]*={0,2}$' }) }) });
 const Mark = message('mark', { mark: Type.Object({ name: Text }) });
 

@@ -66,8 +66,10 @@ function printTurns(turns: Turn[]): void {
 function describe({ speech, keys }: Turn): string {
   if (!speech) return keys ? `the keys ${keys}` : 'nothing';
   if (speech.command) return `"${speech.command}"`;
+  if (speech.sharedSurname) return `the surname ${speech.sharedSurname}`;
   const [best] = speech.candidates;
   if (!best) return 'no name';
+  const withheld = best.withheld ? `, but it is not offered: ${best.withheld}` : '';
   const networks = `anynode: ${speech.anynode?.name ?? 'none'}; grammar: ${speech.fsg?.name ?? 'none'}`;
-  return `${best.name}, confidence ${best.confidence.toFixed(2)}: ${speech.decision} (${networks})`;
+  return `${best.name}, confidence ${best.confidence.toFixed(2)}: ${speech.decision} (${networks})${withheld}`;
 }

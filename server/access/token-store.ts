@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import Type, { type Static } from 'typebox';
+import { ConflictError, NotFoundError } from '../errors.js';
+import { nullable, Text, Time } from '../schema.js';
+import { audit, SYSTEM_ACTORS } from '../store/audit-trail.js';
+import type { Database } from '../store/database.js';
+import type { Row } from '../store/tables.js';
+import { hashOf, newToken } from './tokens.js';
+
+/** The token from the settings or the token file goes by this name. */
+const FIRST_TOKEN_NAME = 'admin';
+
+export const Role = Type.Enum(['admin', 'reviewer', 'gateway']);
+export type Role = Static<typeof Role>;
+
+export const TokenRecord = Type.Object({
+  id: Text,
+  name: Text,
+  role: Role,
+  createdAt: Time,
+  revokedAt: nullable(Time),
+});
+export type TokenRecord = Static<typeof TokenRecord>;
+
+export class TokenStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** Makes this the first admin's token, in place of any earlier one. Says false if an admin has revoked it. */
+  adoptFirstToken(token: string): Promise<boolean> {
+    const sha256 = hashOf(token);
+    return this.#database.transaction().execute(async (transaction) => {
+      const earlier = transaction
+        .deleteFrom('tokens')
+        .where('name', '=', FIRST_TOKEN_NAME)
+        .where('revoked_at', 'is', null);
+      await earlier.where('sha256', '!=', sha256).execute();
+      const known = await transaction.selectFrom('tokens').selectAll().where('sha256', '=', sha256).executeTakeFirst();
+      if (!known)
+        await transaction
+          .insertInto('tokens')
+          .values(newRow(FIRST_TOKEN_NAME, 'admin', token))
+          .execute();
+      return !known?.revoked_at;
+    });
+  }
+
+  /** The secret is returned this once, and is not stored. */
+  issue(actor: string, name: string, role: Role): Promise<TokenRecord & { token: string }> {
+    return this.#database.transaction().execute(async (transaction) => {
+      const reserved: string[] = [FIRST_TOKEN_NAME, ...Object.values(SYSTEM_ACTORS)];
+      if (reserved.includes(name) || (await live(transaction).where('name', '=', name).executeTakeFirst())) {
+        throw new ConflictError(`The name ${name} is taken, and the audit trail must tell its holders apart`, 'name');
+      }
+      const token = newToken();
+      const row = newRow(name, role, token);
+      await transaction.insertInto('tokens').values(row).execute();
+      await audit(transaction, actor, { action: 'token.issue', subject: row.id, details: { name, role } });
+      return { ...toRecord(row), token };
+    });
+  }
+
+  revoke(actor: string, id: string): Promise<void> {
+    return this.#database.transaction().execute(async (transaction) => {
+      const tokens = await live(transaction).execute();
+      const token = tokens.find((row) => row.id === id);
+      if (!token) throw new NotFoundError(`No token in use has the id ${id}`);
+      if (!tokens.some((row) => row !== token && row.role === 'admin')) {
+        throw new ConflictError('That is the only admin token; issue another first');
+      }
+      await transaction
+        .updateTable('tokens')
+        .set({ revoked_at: new Date().toISOString() })
+        .where('id', '=', id)
+        .execute();
+      await audit(transaction, actor, { action: 'token.revoke', subject: id, details: { name: token.name } });
+    });
+  }
+
+  async list(): Promise<TokenRecord[]> {
+    return (await this.#database.selectFrom('tokens').selectAll().orderBy('created_at').execute()).map(toRecord);
+  }
+
+  /** Undefined if there is none, or it is revoked. */
+  async find(column: 'id' | 'sha256', value: string): Promise<TokenRecord | undefined> {
+    const row = await live(this.#database).where(column, '=', value).executeTakeFirst();
+    return row && toRecord(row);
+  }
+}
+
+function live(database: Database) {
+  return database.selectFrom('tokens').selectAll().where('revoked_at', 'is', null);
+}
+
+function newRow(name: string, role: Role, token: string): Row<'tokens'> {
+  return {
+    id: randomUUID(),
+    name,
+    role,
+    sha256: hashOf(token),
+    created_at: new Date().toISOString(),
+    revoked_at: null,
+  };
+}
+
+function toRecord({ id, name, role, created_at, revoked_at }: Row<'tokens'>): TokenRecord {
+  return { id, name, role: role as Role, createdAt: created_at, revokedAt: revoked_at };
+}

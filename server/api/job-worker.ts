@@ -1,0 +1,86 @@
+import type { DialPolicy } from '../directory/dial-policy.js';
+import { readEntries, readVersion } from '../directory/entry-store.js';
+import { exportDirectory, type ExportFormat } from '../directory/export.js';
+import { undoImport } from '../directory/import/history.js';
+import { importFile, type ImportOptions } from '../directory/import/importer.js';
+import { syncLdap, type LdapServer, type SyncOptions } from '../directory/import/ldap.js';
+import { readHeadings, type FileOptions } from '../directory/import/read-sheet.js';
+import type { ImportReport } from '../directory/import/report.js';
+import { decodeWav } from '../audio/wav.js';
+import { InputError } from '../errors.js';
+import { groupBy } from '../group-by.js';
+import { closingAfter, connectDatabase, readConsistently, type Database } from '../store/database.js';
+import { checkHealth, FINDING_KINDS, type Finding } from '../tuning/health.js';
+import type { JobAnswer, JobRequest } from './jobs.js';
+
+/** Of a number that thousands share, a few bearers are enough to show. */
+const MAX_ENTRIES_A_FINDING = 50;
+
+interface HealthQuery {
+  dialPolicy: DialPolicy;
+  commandPhrases: string[];
+  kind?: Finding['kind'];
+  entryId?: string;
+  limit: number;
+  offset: number;
+}
+
+let lastHealth: { version: number; findings: Finding[] } | undefined;
+
+const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** A report can run to megabytes, so it is made into JSON here rather than on the event loop. */
+const packed = (report: ImportReport) => ({
+  id: report.id,
+  counts: report.counts,
+  json: new TextEncoder().encode(JSON.stringify(report)),
+});
+
+export const JOBS = {
+  importFile: async (database: Database, bytes: Uint8Array, options: ImportOptions & FileOptions) =>
+    packed(await importFile(database, asBuffer(bytes), options)),
+  syncLdap: async (database: Database, server: LdapServer, options: SyncOptions) =>
+    packed(await syncLdap(database, server, options)),
+  readHeadings: (_: Database, bytes: Uint8Array, options: FileOptions) => readHeadings(asBuffer(bytes), options),
+  undoImport,
+  exportDirectory: async (database: Database, format: ExportFormat): Promise<Uint8Array> =>
+    exportDirectory(await readConsistently(database, readEntries), format),
+  decodeWav: (_: Database, bytes: Uint8Array) => Promise.resolve(decodeWav(asBuffer(bytes))),
+
+  checkHealth: async (database: Database, { kind, entryId, limit, offset, ...context }: HealthQuery) => {
+    const { version, findings } = (lastHealth = await readConsistently(database, async (moment) => {
+      const current = await readVersion(moment);
+      if (current === lastHealth?.version) return lastHealth;
+      return {
+        version: current,
+        findings: checkHealth(
+          (await readEntries(moment)).map(({ entry }) => entry),
+          context,
+        ),
+      };
+    }));
+    const relevant = findings.filter(
+      ({ entries }) => entryId === undefined || entries.some(({ id }) => id === entryId),
+    );
+    const byKind = groupBy(relevant, (finding) => finding.kind);
+    const wanted = kind ? (byKind.get(kind) ?? []) : relevant;
+    return {
+      directoryVersion: version,
+      counts: Object.fromEntries(FINDING_KINDS.map((one) => [one, byKind.get(one)?.length ?? 0])),
+      total: wanted.length,
+      findings: wanted
+        .slice(offset, offset + limit)
+        .map((one) => ({ ...one, entries: one.entries.slice(0, MAX_ENTRIES_A_FINDING) })),
+    };
+  },
+};
+
+export default async function runJob({ databasePath, name, parameters }: JobRequest): Promise<JobAnswer> {
+  const job = JOBS[name] as (database: Database, ...parameters: unknown[]) => Promise<unknown>;
+  try {
+    return { result: await closingAfter(connectDatabase(databasePath), (database) => job(database, ...parameters)) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { refusal: { className: error.constructor.name, message: error.message, field: error.field } };
+  }
+}

@@ -1,0 +1,53 @@
+import { Piscina } from 'piscina';
+import { ConflictError, InputError, NotFoundError, PeerError, StaleError, TooLargeError } from '../errors.js';
+import { shippedPath } from '../shipped.js';
+import type { Database } from '../store/database.js';
+import { MINUTE_MS } from '../time.js';
+import type { JOBS } from './job-worker.js';
+
+type JobName = keyof typeof JOBS;
+type ParametersOf<Name extends JobName> = (typeof JOBS)[Name] extends (
+  database: Database,
+  ...rest: infer Rest
+) => unknown
+  ? Rest
+  : never;
+type ResultOf<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+
+export interface JobRequest {
+  databasePath: string;
+  name: JobName;
+  parameters: unknown[];
+}
+/** An error loses its class between threads, so a refusal travels as data. */
+export type JobAnswer = { result: unknown } | { refusal: { className: string; message: string; field?: string } };
+
+const REFUSALS = [NotFoundError, ConflictError, StaleError, TooLargeError, PeerError];
+
+/** Runs the API's heavy work on threads that give way to calls, each job with its own connection to the database. */
+export class Jobs {
+  readonly #databasePath: string;
+  readonly #threads = new Piscina<JobRequest, JobAnswer>({
+    filename: shippedPath('dist/api/job-worker.js'),
+    minThreads: 0,
+    maxThreads: 2,
+    idleTimeout: 5 * MINUTE_MS,
+    niceIncrement: 5,
+    atomics: 'disabled',
+  });
+
+  constructor(databasePath: string) {
+    this.#databasePath = databasePath;
+  }
+
+  async run<Name extends JobName>(name: Name, ...parameters: ParametersOf<Name>): Promise<ResultOf<Name>> {
+    const answer = await this.#threads.run({ databasePath: this.#databasePath, name, parameters });
+    if ('result' in answer) return answer.result as ResultOf<Name>;
+    const { className, message, field } = answer.refusal;
+    throw new (REFUSALS.find((refusal) => refusal.name === className) ?? InputError)(message, field);
+  }
+
+  close(): Promise<void> {
+    return this.#threads.destroy();
+  }
+}

@@ -1,0 +1,47 @@
+import type {
+  FastifyBaseLogger,
+  FastifyInstance,
+  RawReplyDefaultExpression,
+  RawRequestDefaultExpression,
+  RawServerDefault,
+} from 'fastify';
+import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox';
+import type { Tickets } from '../access/tickets.js';
+import type { TokenStore } from '../access/token-store.js';
+import type { Attendant } from '../attendant/attendant.js';
+import type { DirectoryGraphs } from '../attendant/directory-graphs.js';
+import type { CallLog } from '../calls/call-log.js';
+import type { DialPolicy } from '../directory/dial-policy.js';
+import type { Directory } from '../directory/directory.js';
+import type { Database } from '../store/database.js';
+import type { TrialRecognizer } from '../tuning/trial-recognizer.js';
+import type { Voice } from '../voice/voice.js';
+import type { Jobs } from './jobs.js';
+import type { LdapSync } from './ldap-sync.js';
+
+export type Api = FastifyInstance<
+  RawServerDefault,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  FastifyBaseLogger,
+  TypeBoxTypeProvider
+>;
+
+export interface Services {
+  attendant: Pick<Attendant, 'serve' | 'problem'>;
+  database: Database;
+  directory: Directory;
+  dialPolicy: DialPolicy;
+  commandPhrases: string[];
+  graphs: DirectoryGraphs;
+  voice: Voice;
+  trials: TrialRecognizer;
+  callLog: CallLog;
+  jobs: Jobs;
+  ldap: LdapSync;
+  tokens: TokenStore;
+  tickets: Tickets;
+  /** The one that this server's own gateway has. Others are issued, and stored with the rest. */
+  gatewayToken: string;
+  log: FastifyBaseLogger;
+}

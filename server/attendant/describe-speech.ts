@@ -1,0 +1,24 @@
+import type { Speech } from '../calls/call-record.js';
+import type { WithheldReason } from '../directory/audience.js';
+import type { Entry } from '../directory/entry.js';
+import { nameParts } from '../directory/names.js';
+import type { Recognition } from '../recognizer/recognition.js';
+
+/** A recognition as the call log and the API give it. */
+export function describeSpeech(
+  { recognition, namesakes }: { recognition: Recognition<Entry>; namesakes?: Entry[] },
+  whyWithheld: (entry: Entry) => WithheldReason | null,
+): Speech {
+  const { speechMs, decision, command, candidates, anynode, fsg, nameSpan } = recognition;
+  const named = <T extends { entry: Entry }>({ entry, ...rest }: T) => ({ id: entry.id, name: entry.name, ...rest });
+  return {
+    durationMs: speechMs,
+    decision: namesakes ? 'clarify' : decision,
+    command,
+    candidates: candidates.map((candidate) => ({ ...named(candidate), withheld: whyWithheld(candidate.entry) })),
+    anynode: anynode && named(anynode),
+    fsg: fsg && named(fsg),
+    nameSpan,
+    sharedSurname: namesakes ? nameParts(namesakes[0]!)!.last : null,
+  };
+}

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import { ConflictError, NotFoundError } from '../../errors.js';
+import { audit } from '../../store/audit-trail.js';
+import { batchesOf, type Database } from '../../store/database.js';
+import type { Row } from '../../store/tables.js';
+import { daysAgo } from '../../time.js';
+import { changeDirectory, formatStored, parseStored, readEntriesById, writeChanges } from '../entry-store.js';
+import type { Plan } from './plan.js';
+import type { ImportCounts, ImportRecord } from './report.js';
+
+const UNDO_DAYS = 30;
+const MAX_NAMED_CONFLICTS = 10;
+
+/** Keeps what is needed to undo an import, and returns its id. */
+export async function recordImport(
+  transaction: Database,
+  { preview: { counts }, changes }: Plan,
+  { actor, source }: { actor: string; source: string },
+): Promise<string> {
+  const id = randomUUID();
+  const row = { id, at: new Date().toISOString(), actor, source, counts_json: JSON.stringify(counts) };
+  await transaction.insertInto('imports').values(row).execute();
+  for (const batch of batchesOf(changes)) {
+    const rows = batch.map(({ id: entry_id, before, after }) => ({
+      import_id: id,
+      entry_id,
+      before_json: before && formatStored(before),
+      after_json: after && formatStored(after),
+      recording_id: before?.recordingId ?? null,
+    }));
+    await transaction.insertInto('import_changes').values(rows).execute();
+  }
+  await audit(transaction, actor, { action: 'import.apply', subject: id, details: { source, ...counts } });
+  return id;
+}
+
+/** Newest first. */
+export async function listImports(database: Database, { limit, offset }: { limit: number; offset: number }) {
+  const query = database.selectFrom('imports').selectAll().orderBy('at', 'desc').limit(limit).offset(offset);
+  return (await query.execute()).map(toRecord);
+}
+
+/** Puts back what the import changed. An entry that has changed again since stops it, unless it is to be kept. */
+export function undoImport(
+  database: Database,
+  id: string,
+  { actor, keepLaterChanges }: { actor: string; keepLaterChanges?: boolean },
+) {
+  return changeDirectory(database, async (transaction): Promise<ImportRecord> => {
+    const row = await transaction.selectFrom('imports').selectAll().where('id', '=', id).executeTakeFirst();
+    if (!row) throw new NotFoundError(`No import of the last ${UNDO_DAYS} days has the id ${id}`);
+    if (row.undone_at) throw new ConflictError('That import has been undone already');
+
+    const made = await transaction.selectFrom('import_changes').selectAll().where('import_id', '=', id).execute();
+    const current = await readEntriesById(
+      transaction,
+      made.map(({ entry_id }) => entry_id),
+    );
+    const isAsLeft = ({ entry_id, after_json }: Row<'import_changes'>) => {
+      const stored = current.get(entry_id);
+      return (stored && formatStored(stored)) === (after_json ? formatStored(parseStored(after_json)) : undefined);
+    };
+    const changedIds = made.filter((change) => !isAsLeft(change)).map(({ entry_id }) => entry_id);
+    if (changedIds.length > 0 && !keepLaterChanges) {
+      const named = changedIds.slice(0, MAX_NAMED_CONFLICTS).join(', ');
+      throw new ConflictError(
+        `Entries have changed since that import (${changedIds.length}, among them ${named}). Undo later imports first, or keep the later changes`,
+        'keepLaterChanges',
+      );
+    }
+
+    const reversed = made.filter(isAsLeft).map(({ entry_id, before_json }) => {
+      return {
+        id: entry_id,
+        before: current.get(entry_id) ?? null,
+        after: before_json ? parseStored(before_json) : null,
+      };
+    });
+    await writeChanges(transaction, reversed);
+    const undone_at = new Date().toISOString();
+    await transaction.updateTable('imports').set({ undone_at }).where('id', '=', id).execute();
+    await audit(transaction, actor, { action: 'import.undo', subject: id, details: { kept: changedIds.length } });
+    return toRecord({ ...row, undone_at });
+  });
+}
+
+export async function forgetOldImports(database: Database): Promise<void> {
+  await database.deleteFrom('imports').where('at', '<', daysAgo(UNDO_DAYS)).execute();
+}
+
+function toRecord({ id, at, actor, source, counts_json, undone_at }: Row<'imports'>): ImportRecord {
+  return { id, at, actor, source, counts: JSON.parse(counts_json) as ImportCounts, undoneAt: undone_at };
+}

@@ -1,0 +1,12 @@
+import type { Migration } from 'kysely';
+import * as directoryAndCalls from './001-directory-and-calls.js';
+import * as importsReviewAndAccess from './002-imports-review-and-access.js';
+
+/**
+ * Run in the order of their names. Never change one that has been released: add another, and store a database of the
+ * new format in test/fixtures.
+ */
+export const MIGRATIONS: Record<string, Migration> = {
+  '001-directory-and-calls': directoryAndCalls,
+  '002-imports-review-and-access': importsReviewAndAccess,
+};
