@@ -30,7 +30,7 @@ export default defineConfig(
   typescript.configs.recommended,
   {
     files: ['**/*.js'],
-    languageOptions: { globals: { console: false, fetch: false, performance: false, process: false } },
+    languageOptions: { globals: { Buffer: false, console: false, fetch: false, performance: false, process: false } },
   },
   {
     files: ['server/**'],

@@ -1,0 +1,83 @@
+// What the benchmarks share: a server of their own on loopback, its API, and a stopwatch.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { loadavg, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pino } from 'pino';
+import { newToken } from '../../dist/access/tokens.js';
+import { CallStream } from '../../dist/gateway/call-stream.js';
+import { shippedPath } from '../../dist/shipped.js';
+
+const HTTP_PORT = 28080;
+export const SIP = { address: '127.0.0.1', port: 25060 };
+export const url = `http://127.0.0.1:${HTTP_PORT}`;
+export const log = pino({ level: 'error' });
+const token = newToken();
+
+export async function time(what, runs, action) {
+  const durationsMs = [];
+  for (let run = 0; run < runs; run++) {
+    const startMs = performance.now();
+    await action(run);
+    durationsMs.push(performance.now() - startMs);
+  }
+  const [median, slowest] = [runs >> 1, runs - 1].map((rank) => durationsMs.sort((a, b) => a - b)[rank].toFixed(1));
+  console.log(`${what}: ${median} ms${runs > 1 ? ` (median of ${runs}; slowest ${slowest})` : ''}`);
+}
+
+/** A Buffer is sent as it is, and anything else as JSON. */
+export function request(path, method = 'GET', body) {
+  const isJson = body !== undefined && !Buffer.isBuffer(body);
+  const headers = { Authorization: `Bearer ${token}`, ...(isJson && { 'Content-Type': 'application/json' }) };
+  return fetch(`${url}/api/v1/${path}`, { method, headers, body: isJson ? JSON.stringify(body) : body });
+}
+
+export async function api(path, method = 'GET', body) {
+  const response = await request(path, method, body);
+  if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
+  return response.json();
+}
+
+/** A call is admitted only once the recognizer holds every change made so far. */
+export async function admission() {
+  const stream = new CallStream({ url, token }, newToken(), {}, log);
+  await once(stream, 'message');
+  stream.stop();
+}
+
+/** `prepare` may fill the data folder before the server starts. */
+export async function withServer(ownSettings, measure, prepare) {
+  const DATA_DIR = mkdtempSync(join(tmpdir(), 'putthrough-bench-'));
+  const settings = {
+    DATA_DIR,
+    SIP_PORT: SIP.port,
+    HTTP_PORT,
+    LOG_LEVEL: 'error',
+    ADMIN_TOKEN: token,
+    GATEWAY_TOKEN: token,
+  };
+  const variables = Object.entries({ ...settings, ...ownSettings }).map(([name, value]) => [
+    `PUTTHROUGH_${name}`,
+    value,
+  ]);
+  const env = { ...process.env, ...Object.fromEntries(variables) };
+  let server;
+  try {
+    await prepare?.(DATA_DIR);
+    server = spawn(process.execPath, [shippedPath('bin/putthrough.js'), 'serve'], { env, stdio: [0, 'pipe', 2] });
+    await time('First start', 1, () => once(createInterface(server.stdout), 'line'));
+    await measure();
+    console.log(`Load average: ${loadavg()[0].toFixed(2)}`);
+  } finally {
+    if (server?.kill()) await once(server, 'exit');
+    rmSync(DATA_DIR, { recursive: true });
+  }
+}
+
+/** The same numbers from 0 to 1 on every run (Park and Miller's generator). */
+export function seededRandom() {
+  let state = 2027;
+  return () => (state = (state * 48271) % 0x7fffffff) / 0x7fffffff;
+}
