@@ -1,9 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { advance, INITIAL_STATE } from '../../server/attendant/dialogue.js';
+import { checkEntry } from '../../server/directory/entry.js';
+import { spelledBy } from '../../server/directory/short-forms.js';
 import { PROMPTS } from '../../server/voice/prompts.js';
 
-const entry = (name, extension, department = null) => ({ id: name, name, extension, department, aliases: [] });
+const entry = (name, extension, department = null) =>
+  checkEntry({ id: name.replace(' ', ''), name, extension, department });
 const [ann, raj, cathy, kathy] = [
   entry('Ann', '306'),
   entry('Raj', '3061'),
@@ -11,7 +14,11 @@ const [ann, raj, cathy, kathy] = [
   entry('Kathy', '13', 'Legal'),
 ];
 const unoffered = entry('Sample', '14');
+const smiths = ['Priya', 'John', 'Joan', 'Omar'].map((first, index) => entry(`${first} Smith`, `5${index}`));
+const covered = { ...entry('Covered', '15'), fallback: '16' };
 const offer = {
+  spelledBy: (digits, among = [...smiths, unoffered]) => spelledBy(digits, among),
+  hasFallback: ({ fallback }) => fallback !== null,
   includes: (candidate) => candidate !== unoffered,
   withExtension: (digits) => [ann, raj, cathy, kathy].find(({ extension }) => extension === digits),
 };
@@ -24,6 +31,7 @@ const heard = (decision, ...entries) => ({
     candidates: entries.map((one) => ({ entry: one, confidence: 1 / entries.length })),
   },
 });
+const surname = (...namesakes) => ({ ...heard('reject'), namesakes });
 const command = (word) => ({ type: 'heard', recognition: { decision: 'reject', command: word, candidates: [] } });
 const keys = (text) => [...text].map((key) => ({ type: 'key', key }));
 const [speech, promptEnded, timeout] = [{ type: 'speech' }, { type: 'promptEnded' }, { type: 'timeout' }];
@@ -32,11 +40,11 @@ const failed = (result) => ({ type: 'transferFailed', result });
 /** What is said and dialled after the greeting. */
 function run(...events) {
   let state = INITIAL_STATE;
-  return events.flat().flatMap((event) => {
+  return events.flat(2).flatMap((event) => {
     const [next, ...actions] = advance(state, event, offer);
     state = next;
-    return actions.flatMap(({ type, text, destination }) => {
-      if (type === 'dial') return `dial ${destination.name ?? destination}`;
+    return actions.flatMap(({ type, text, destination, isFallback }) => {
+      if (type === 'dial') return isFallback ? 'fall back' : `dial ${destination.name ?? destination}`;
       return type === 'hangUp' ? type : (text ?? []);
     });
   });
@@ -100,6 +108,32 @@ test('a busy line leads to the operator, and a busy operator to goodbye', () => 
   expect(said.slice(2)).toEqual([PROMPTS.busy, 'dial operator', PROMPTS.goodbye, 'hangUp']);
 });
 
+test('a fallback is tried once, before the operator', () => {
+  const said = run(
+    heard('transfer', covered),
+    promptEnded,
+    failed('busy'),
+    promptEnded,
+    failed('no-answer'),
+    promptEnded,
+  );
+  expect(said.slice(1)).toEqual(['dial Covered', PROMPTS.fallback, 'fall back', PROMPTS.noAnswer, 'dial operator']);
+});
+
+test('a shared surname gets a question about the first name, whose answer is confirmed', () => {
+  expect(run(surname(...smiths), heard('transfer', smiths[0]))).toEqual([
+    PROMPTS.firstName,
+    'Did you say Priya Smith?',
+  ]);
+  expect(run(keys('764#'), keys('774#'))).toEqual([PROMPTS.firstName, 'Did you say Priya Smith?']);
+  expect(run(surname(unoffered, smiths[1]))).toEqual(['Did you say John Smith?']);
+});
+
+test('namesakes in one department are told apart by site', () => {
+  const [leeds, york] = ['Leeds', 'York'].map((site) => ({ ...cathy, id: site, site }));
+  expect(run(heard('clarify', leeds, york))).toEqual(['Did you say Cathy, in Sales, Leeds?']);
+});
+
 test('whatever happens, nobody is dialled unannounced or unoffered, and a caller who falls silent is not kept', () => {
   const event = fc.constantFrom(
     ...[speech, promptEnded, timeout, failed('failed'), command('yes'), command('no'), ...keys('12#')],
@@ -109,6 +143,10 @@ test('whatever happens, nobody is dialled unannounced or unoffered, and a caller
       heard('confirm', raj),
       heard('clarify', cathy, kathy),
       heard('reject'),
+      heard('transfer', covered),
+      surname(...smiths, unoffered),
+      keys('764#'),
+      keys('726#'),
     ],
   );
   const ending = Array(8)

@@ -2,41 +2,19 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { WebSocket } from 'ws';
 import { mulaw } from '../../server/audio/g711.js';
-import { MEDIA_FORMAT } from '../../server/stream/messages.js';
 import { speech, wavFile } from '../support/audio.js';
 import { freePort, scratchFile } from '../support/environment.js';
-import { Phone, take } from '../support/phone.js';
+import { openMediaStream } from '../support/media-stream.js';
+import { Phone } from '../support/phone.js';
 import { putthrough, startServer } from '../support/server.js';
 
-const GATEWAY_TOKEN = 'a-gateway-token-for-tests';
 let server;
 
-beforeAll(async () => (server = await startServer({ GATEWAY_TOKEN, OPERATOR: '100' })));
+beforeAll(async () => (server = await startServer({ OPERATOR: '100' })));
 afterAll(() => server.stop());
 
-/** A gateway's end of /media, which need not keep to real time. */
-async function openStream(sourceAddress = '127.0.0.1') {
-  const socket = new WebSocket(`${server.url.replace('http', 'ws')}/media`, {
-    headers: { Authorization: `Bearer ${GATEWAY_TOKEN}` },
-  });
-  onTestFinished(() => socket.terminate());
-  const received = [];
-  const send = (event, fields) => socket.send(JSON.stringify({ event, [event]: fields }));
-  const next = async (event) => (await take(received, (message) => message.event === event, event))[event];
-  socket.on('message', (data) => received.push(JSON.parse(data)));
-  await once(socket, 'open');
-  const id = crypto.randomUUID();
-  send('start', { streamSid: id, callSid: id, mediaFormat: MEDIA_FORMAT, customParameters: { sourceAddress } });
-  const play = (samples) => send('media', { payload: Buffer.from(mulaw.encode(samples)).toString('base64') });
-  const finishPrompt = async () => {
-    const mark = await next('mark');
-    play(await speech(3500));
-    send('mark', mark);
-  };
-  return { id, socket, received, send, next, play, finishPrompt };
-}
+const openStream = (sourceAddress = '127.0.0.1') => openMediaStream(server, { sourceAddress });
 
 test('it prints where to call and where the API is, and keeps its token to itself', () => {
   expect(server.output.stdout).toContain(`sip:attendant@127.0.0.1:${server.settings.SIP_PORT}`);

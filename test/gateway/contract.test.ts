@@ -239,6 +239,18 @@ describe.each(Object.keys(BACK_ENDS))('the gateway on %s', (name) => {
     other.respond(await other.nextRequest('BYE'), 200);
   });
 
+  test('refers to a SIP address as it stands, and bridges to its own host', async () => {
+    const { call } = await connect();
+    const address = `sip:ann.lee@${phone.hostPort}`;
+    call.send('transfer', { extension: address });
+    const refer = await phone.nextRequest('REFER');
+    phone.respond(refer, 405);
+    const invite = await phone.nextRequest('INVITE');
+    phone.respond(invite, 486);
+    expect([refer.header('Refer-To'), invite.uri]).toEqual([`<${address}>`, address]);
+    expect(await call.next('transferred')).toMatchObject({ result: 'busy', method: 'bridge' });
+  });
+
   test('reports a bridged extension as busy', async () => {
     const { call } = await transfer(405);
     callee.respond(await callee.nextRequest('INVITE'), 486);

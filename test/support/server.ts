@@ -6,7 +6,9 @@ import { vi } from 'vitest';
 import { shippedPath } from '../../server/shipped.js';
 import { freePort, LOOPBACK, scratchFolder, stopProcess } from './environment.js';
 
-function spawnCommand(args, settings) {
+export const GATEWAY_TOKEN = 'a-gateway-token-for-tests';
+
+export function spawnCommand(args, settings) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('PUTTHROUGH_'));
   const own = Object.entries(settings).map(([name, value]) => [`PUTTHROUGH_${name}`, String(value)]);
   const child = spawn(process.execPath, [shippedPath('bin/putthrough.js'), ...args], {
@@ -24,13 +26,35 @@ export async function putthrough(args, settings = {}) {
   return { code, ...output };
 }
 
-export async function startServer(overrides = {}) {
-  const settings = { DATA_DIR: scratchFolder(), HTTP_PORT: await freePort(), SIP_PORT: await freePort(), ...overrides };
-  const { child, output } = spawnCommand(['serve'], settings);
-  await vi.waitUntil(() => output.stdout.includes('putthrough is') || child.exitCode !== null, 30_000);
+export async function startServer(overrides = {}, role) {
+  const settings = {
+    DATA_DIR: scratchFolder(),
+    HTTP_PORT: await freePort(),
+    SIP_PORT: await freePort(),
+    GATEWAY_TOKEN,
+    ...overrides,
+  };
+  const { child, output } = spawnCommand(role ? ['serve', '--role', role] : ['serve'], settings);
+  await vi.waitUntil(
+    () => output.stdout.includes(role ? 'Attendant started' : 'putthrough is') || child.exitCode !== null,
+    30_000,
+  );
   if (child.exitCode !== null) throw new Error(output.stderr);
   const url = `http://${LOOPBACK}:${settings.HTTP_PORT}`;
   const token = readFileSync(join(settings.DATA_DIR, 'admin-token'), 'utf8').trim();
+  /** A text or a Buffer is sent as it is, and anything else as JSON. */
+  const request = (path, method = 'GET', body, { as = token, headers } = {}) => {
+    const isJson = body !== undefined && typeof body !== 'string' && !Buffer.isBuffer(body);
+    return fetch(`${url}/api/v1/${path}`, {
+      method,
+      headers: {
+        ...(as && { Authorization: `Bearer ${as}` }),
+        ...(isJson && { 'Content-Type': 'application/json' }),
+        ...headers,
+      },
+      body: isJson ? JSON.stringify(body) : body,
+    });
+  };
   return {
     settings,
     url,
@@ -47,11 +71,16 @@ export async function startServer(overrides = {}) {
         () => 0,
       ),
     call: (...args) => putthrough(['call', ...args], settings),
-    async api(path, method = 'GET', body) {
-      const headers = { Authorization: `Bearer ${token}`, ...(body && { 'Content-Type': 'application/json' }) };
-      const response = await fetch(`${url}/api/v1/${path}`, { method, headers, body: body && JSON.stringify(body) });
+    request,
+    async api(path, method = 'GET', body, options) {
+      const response = await request(path, method, body, options);
       return response.status === 204 ? undefined : response.json();
     },
-    stop: () => stopProcess(child),
+    download: async (path, options) =>
+      Buffer.from(await (await request(path, 'GET', undefined, options)).arrayBuffer()),
+    stop: (signal) => stopProcess(child, signal),
   };
 }
+
+/** The attendant alone, with an empty directory. */
+export const startAttendant = (overrides) => startServer({ SEED_FILE: 'none', ...overrides }, 'attendant');

@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { Directory } from '../../server/directory/directory.js';
+import { importFile } from '../../server/directory/import/importer.js';
+import { openDatabase } from '../../server/store/database.js';
+import { scratchFolder } from './environment.js';
+
+export const US = { country: 'US', allowedPrefixes: [] };
+const DEFAULTS = { fileName: 'staff', source: 'file', mode: 'replace', actor: 'test', dialPolicy: US };
+
+/** A dry run against an empty directory. */
+export const preview = (content, options) =>
+  importFile(undefined, Buffer.from(content), { ...DEFAULTS, dryRun: true, ...options });
+
+export async function scratchDatabase(path = join(scratchFolder(), 'putthrough.db')) {
+  const database = await openDatabase(path);
+  onTestFinished(() => database.destroy());
+  return database;
+}
+
+export async function scratchDirectory() {
+  const database = await scratchDatabase();
+  const directory = await Directory.open(database);
+  return {
+    database,
+    directory,
+    async load(content, options) {
+      const report = await importFile(database, Buffer.from(content), { ...DEFAULTS, ...options });
+      await directory.refresh();
+      return report;
+    },
+    change: (id, entry) => directory.edit('test', [{ action: 'change', id, entry }]),
+  };
+}
+
+export const staffCsv = (count, extensionOf = (index) => 1000 + index) =>
+  [
+    'id,name,extension',
+    ...Array.from({ length: count }, (_, index) => `s${index},Person ${index},${extensionOf(index)}`),
+  ].join('\n');
+
+export const lines = ({ entries }) => entries.map(({ name, extension }) => `${name} ${extension}`);

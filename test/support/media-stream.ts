@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import { expect, onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
+import { mulaw } from '../../server/audio/g711.js';
+import { MEDIA_FORMAT } from '../../server/stream/messages.js';
+import { speech } from './audio.js';
+import { take } from './phone.js';
+import { GATEWAY_TOKEN } from './server.js';
+
+/** A gateway's end of /media, or with a ticket a browser's. It need not keep to real time. */
+export async function openMediaStream(server, customParameters = {}, { token = GATEWAY_TOKEN, ticket, callId } = {}) {
+  const url = `${server.url.replace('http', 'ws')}/media`;
+  const socket = ticket
+    ? new WebSocket(`${url}?ticket=${ticket}`)
+    : new WebSocket(url, { headers: { Authorization: `Bearer ${token}` } });
+  onTestFinished(() => socket.terminate());
+  const received = [];
+  const send = (event, fields) => socket.send(JSON.stringify({ event, [event]: fields }));
+  const next = async (event) => (await take(received, (message) => message.event === event, event))[event];
+  socket.on('message', (data) => received.push(JSON.parse(data)));
+  await once(socket, 'open');
+  const callSid = crypto.randomUUID();
+  const id = callId ?? callSid;
+  send('start', { streamSid: callSid, callSid, mediaFormat: MEDIA_FORMAT, customParameters });
+
+  const play = (samples) => send('media', { payload: Buffer.from(mulaw.encode(samples)).toString('base64') });
+  const record = () => server.api(`calls/${id}`);
+  /** Returns the prompt's audio. */
+  const finishPrompt = async () => {
+    const mark = await next('mark');
+    const chunks = received
+      .filter(({ media }) => media && !media.isPlayed)
+      .map(({ media }) => Object.assign(media, { isPlayed: true }));
+    play(await speech(3500));
+    send('mark', mark);
+    return mulaw.decode(Buffer.concat(chunks.map(({ payload }) => Buffer.from(payload, 'base64'))));
+  };
+  let turnCount = 0;
+  /** Waits for the prompt, answers it, and returns the turn from the call log. */
+  const takeTurn = async (answer) => {
+    await finishPrompt();
+    await answer();
+    turnCount++;
+    await expect.poll(async () => (await record()).turns?.length).toBe(turnCount);
+    return (await record()).turns.at(-1);
+  };
+  return {
+    ...{ id, socket, received, send, next, play, finishPrompt, record },
+    say: (text) => takeTurn(async () => play(await speech(text, 1200))),
+    press: (keys) => takeTurn(() => [...keys].forEach((digit) => send('dtmf', { digit }))),
+    /** Waits out the announcement, and returns what was dialled. */
+    async transfer(result = 'answered') {
+      await finishPrompt();
+      const { extension } = await next('transfer');
+      send('transferred', { result, method: 'refer', sipStatus: result === 'busy' ? 486 : 200 });
+      return extension;
+    },
+    async hangUp() {
+      send('stop', {});
+      socket.close();
+      await expect.poll(async () => (await record()).outcome).toEqual(expect.any(String));
+      return record();
+    },
+  };
+}
