@@ -15,7 +15,6 @@ import type { DialPolicy } from '../directory/dial-policy.js';
 import type { Directory } from '../directory/directory.js';
 import type { Database } from '../store/database.js';
 import type { TrialRecognizer } from '../tuning/trial-recognizer.js';
-import type { Voice } from '../voice/voice.js';
 import type { Jobs } from './jobs.js';
 import type { LdapSync } from './ldap-sync.js';
 
@@ -34,7 +33,6 @@ export interface Services {
   dialPolicy: DialPolicy;
   commandPhrases: string[];
   graphs: DirectoryGraphs;
-  voice: Voice;
   trials: TrialRecognizer;
   callLog: CallLog;
   jobs: Jobs;

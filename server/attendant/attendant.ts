@@ -100,7 +100,7 @@ export class Attendant {
         return [false];
       },
     );
-    return { keepsAudio, snapshot: await graphs.latest };
+    return { keepsAudio, snapshot: await graphs.forCall() };
   }
 
   #identify(start: CallStart, peer: Peer): { start: CallStart; audience: Audience } {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Directory } from '../directory/directory.js';
 import type { Entry } from '../directory/entry.js';
@@ -6,6 +7,9 @@ import { spokenForms } from '../directory/spoken-forms.js';
 import { mapGradually } from '../gradually.js';
 import type { Graphs } from '../recognizer/graphs.js';
 import type { GraphBuilder } from '../recognizer/workers/graph-builder.js';
+
+/** Well under the time after which a gateway refuses the call. */
+const MAX_CALL_WAIT_MS = 4000;
 
 /** One version of the directory. The recognizer's results are indexes into `entries`. */
 export interface Snapshot {
@@ -20,6 +24,7 @@ export interface Snapshot {
 export class DirectoryGraphs {
   /** Holds every change made so far, so a new call may have to wait for it. */
   latest: Promise<Snapshot>;
+  #lastBuilt: Promise<Snapshot>;
 
   constructor(directory: Directory, builder: GraphBuilder, log: Logger) {
     const build = async (): Promise<Snapshot> => {
@@ -35,17 +40,23 @@ export class DirectoryGraphs {
       };
     };
     let isQueued = false;
-    this.latest = build();
+    this.latest = this.#lastBuilt = build();
     directory.on('change', () => {
       if (isQueued) return;
       isQueued = true;
       this.latest = this.latest.then((previous) => {
         isQueued = false;
+        this.#lastBuilt = Promise.resolve(previous);
         return build().catch((error: unknown) => {
           log.error(error, 'The changed directory could not be compiled; calls use the one before');
           return previous;
         });
       });
     });
+  }
+
+  /** The latest, unless it is so slow in coming that the caller is better served by the one before. */
+  forCall(): Promise<Snapshot> {
+    return Promise.race([this.latest, sleep(MAX_CALL_WAIT_MS, null, { ref: false }).then(() => this.#lastBuilt)]);
   }
 }

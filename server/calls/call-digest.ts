@@ -1,4 +1,5 @@
 import type { Database } from '../store/database.js';
+import type { Row } from '../store/tables.js';
 import { MINUTE_MS } from '../time.js';
 import type { CallSummary, Turn } from './call-record.js';
 
@@ -53,10 +54,13 @@ export function tenthOf(confidence: number): number {
 }
 
 /** The entries that a call is found under: those that were heard best, dialled or meant. */
-export function entryIdsOf({ turns, transfers, undialled, label }: DigestedCall): string[] {
+export function entryRows(call: DigestedCall, call_confidence: number | null): Row<'call_entries'>[] {
+  const { id: call_id, startedAt: started_at, outcome: call_outcome, turns, transfers, undialled, label } = call;
   const heard = turns.map(({ speech }) => (speech?.decision === 'reject' ? undefined : speech?.candidates[0]));
   const ids = [...heard, ...[...transfers, ...undialled].map(({ entry }) => entry)].map((entry) => entry?.id);
-  return [...new Set([...ids, label?.entryId])].filter((id) => typeof id === 'string');
+  return [...new Set([...ids, label?.entryId])]
+    .filter((id) => typeof id === 'string')
+    .map((entry_id) => ({ call_id, entry_id, started_at, call_outcome, call_confidence }));
 }
 
 /** Stores everything about a call that can change after its start, except its turns and its end time. */
@@ -71,7 +75,7 @@ export async function writeDigest(transaction: Database, call: DigestedCall): Pr
   };
   await transaction.updateTable('calls').set(columns).where('id', '=', id).execute();
   await transaction.deleteFrom('call_entries').where('call_id', '=', id).execute();
-  const rows = entryIdsOf(call).map((entry_id) => ({ call_id: id, entry_id, started_at: call.startedAt }));
+  const rows = entryRows(call, columns.confidence);
   if (rows.length > 0) await transaction.insertInto('call_entries').values(rows).execute();
 }
 

@@ -3,10 +3,10 @@ import { ConflictError, InputError } from '../errors.js';
 import { audit } from '../store/audit-trail.js';
 import type { Database } from '../store/database.js';
 import { digest, findRequestTurn, writeDigest, type DigestedCall } from './call-digest.js';
-import type { CallRecord, CallSummary, Label, Outcome } from './call-record.js';
+import type { CallRecord, CallSummary, Label } from './call-record.js';
 import { readCall } from './call-rows.js';
 
-const OLD_CALLS_A_TRANSACTION = 50;
+const CALLS_A_REWRITE = 50;
 
 /** A call is written step by step as it goes, so a crash loses none of its turns. */
 export class CallLog {
@@ -54,21 +54,13 @@ export class CallLog {
   }
 
   /** For the calls that an earlier run left open. When they ended is not known. */
-  async interruptOpenCalls(): Promise<void> {
-    const outcome: Outcome = 'interrupted';
-    await this.#database.updateTable('calls').set({ outcome }).where('outcome', 'is', null).execute();
+  interruptOpenCalls(): Promise<void> {
+    return this.#rewriteThoseLacking('outcome', { outcome: 'interrupted' });
   }
 
   /** Makes calls of the first storage format ready for filters and reports. It can be stopped at any point. */
-  async digestOldCalls(): Promise<void> {
-    for (let isDone = false; !isDone;) {
-      isDone = await this.#database.transaction().execute(async (transaction) => {
-        const old = transaction.selectFrom('calls').select('id').where('quarter_hour', 'is', null);
-        const rows = await old.limit(OLD_CALLS_A_TRANSACTION).execute();
-        for (const { id } of rows) await writeDigest(transaction, await readCall(transaction, id));
-        return rows.length === 0;
-      });
-    }
+  digestOldCalls(): Promise<void> {
+    return this.#rewriteThoseLacking('quarter_hour', {});
   }
 
   get(id: string): Promise<CallRecord> {
@@ -92,5 +84,16 @@ export class CallLog {
       await audit(transaction, actor, { action: 'call.label', subject: id, details });
       return labelled;
     });
+  }
+
+  async #rewriteThoseLacking(column: 'outcome' | 'quarter_hour', change: Partial<DigestedCall>): Promise<void> {
+    for (let isDone = false; !isDone;) {
+      isDone = await this.#database.transaction().execute(async (transaction) => {
+        const lacking = transaction.selectFrom('calls').select('id').where(column, 'is', null);
+        const rows = await lacking.limit(CALLS_A_REWRITE).execute();
+        for (const { id } of rows) await writeDigest(transaction, { ...(await readCall(transaction, id)), ...change });
+        return rows.length < CALLS_A_REWRITE;
+      });
+    }
   }
 }

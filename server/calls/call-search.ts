@@ -68,11 +68,14 @@ function filtered(database: Database, filter: CallFilter) {
   const leaders = { sipCallId, from, entryId, labelled: labelled || undefined, outcome, confidence, to };
   const leader = Object.entries(leaders).find(([, value]) => value !== undefined)?.[0];
   const column = (name: string, filterName: keyof typeof leaders) =>
-    leader === filterName ? sql.ref<string>(name) : sql<string>`coalesce(${sql.ref(name)}, '')`;
+    leader === filterName || (leader === 'outcome' && filterName === 'to')
+      ? sql.ref<string>(name)
+      : sql<string>`coalesce(${sql.ref(name)}, '')`;
 
   const isByEntry = leader === 'entryId';
   const time = sql.ref<string>(isByEntry ? 'call_entries.started_at' : 'calls.started_at');
   const id = sql.ref<string>(isByEntry ? 'call_entries.call_id' : 'calls.id');
+  const own = (name: 'outcome' | 'confidence') => (isByEntry ? (`call_${name}` as const) : name);
   let query = database
     .selectFrom('calls')
     .$if(entryId !== undefined, (calls) =>
@@ -84,11 +87,11 @@ function filtered(database: Database, filter: CallFilter) {
   if (from) query = query.where(column('caller', 'from'), 'in', from);
   if (to) query = query.where(column('dialled', 'to'), 'in', to);
   if (labelled !== undefined) query = query.where('label_facts', labelled ? 'is not' : 'is', null);
-  if (minConfidence !== undefined) query = query.where('confidence', '>=', minConfidence);
-  if (maxConfidence !== undefined) query = query.where('confidence', '<=', maxConfidence);
+  if (minConfidence !== undefined) query = query.where(sql.ref(own('confidence')), '>=', minConfidence);
+  if (maxConfidence !== undefined) query = query.where(sql.ref(own('confidence')), '<=', maxConfidence);
 
-  if (outcome === 'in-progress') query = query.where('outcome', 'is', null);
-  else if (outcome) query = query.where(column('outcome', 'outcome'), '=', outcome);
+  if (outcome === 'in-progress') query = query.where(sql.ref(own('outcome')), 'is', null);
+  else if (outcome) query = query.where(column(own('outcome'), 'outcome'), '=', outcome);
 
   if (leader === 'outcome' || leader === 'confidence') {
     // Listed in full, so that the index gives one run in order of time for each tenth.

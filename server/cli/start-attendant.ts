@@ -46,17 +46,19 @@ export async function startAttendant(settings: Settings, log: Logger): Promise<{
 
   const makeBuilder = () => new GraphBuilder(grammars, settings.ENTRANCE_PENALTY);
   const makeDecoders = () => new DecoderPool(recognizerSettings(settings), log);
-  const trials = new TrialRecognizer({ makeBuilder, makeDecoders, makeVoice: () => new Voice('rms') });
+  const makeVoice = (speaker: 'caller' | 'attendant') => new Voice(speaker === 'caller' ? 'rms' : 'slt');
+  const trials = new TrialRecognizer({ makeBuilder, makeDecoders, makeVoice });
   const builder = makeBuilder();
   const graphs = new DirectoryGraphs(directory, builder, log);
   const decoders = makeDecoders();
-  const voice = new Voice();
-  const shared = { directory, graphs, voice, callLog, log, dialPolicy: dialPolicy(settings) };
+  const voice = makeVoice('attendant');
+  const shared = { directory, graphs, callLog, log, dialPolicy: dialPolicy(settings) };
   const keepsAudio = async () => (await readPrivacy(database)).keepAudio;
   const attendant = new Attendant({
     ...shared,
     builder,
     decoders,
+    voice,
     keepsAudio,
     operatorExtension: settings.OPERATOR,
     internalLines: settings.INTERNAL_LINES,

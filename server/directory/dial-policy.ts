@@ -1,5 +1,7 @@
 import { getCountryCallingCode, parsePhoneNumberFromString, type CountryCode } from 'libphonenumber-js/max';
 
+/** Too short to hold an area code and a number. */
+const ALWAYS_AN_EXTENSION = /^\*?\d{1,6}$/;
 /** Anything longer could hold an outside line's digit and a whole phone number. */
 const MAX_EXTENSION_DIGITS = 8;
 
@@ -12,7 +14,7 @@ export interface DialPolicy {
 /** Why this destination is not dialled, or undefined if it is. */
 export function findDialBar(destination: string, { country, allowedPrefixes }: DialPolicy): string | undefined {
   const digits = /^(?:sip:)?([+*]?\d+)(?:@|$)/.exec(destination)?.[1];
-  if (digits === undefined) return undefined;
+  if (digits === undefined || ALWAYS_AN_EXTENSION.test(digits)) return undefined;
   const number = digits.startsWith('*') ? undefined : parsePhoneNumberFromString(digits, country);
   const spellings = [digits, number?.number ?? digits];
   if (allowedPrefixes.some((prefix) => spellings.some((spelling) => spelling.startsWith(prefix)))) return undefined;

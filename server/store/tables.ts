@@ -46,7 +46,14 @@ export interface Tables {
   };
   turns: { call_id: string; number: number; turn_json: string };
   turn_audio: { call_id: string; number: number; at: string; mulaw_base64: string };
-  call_entries: { call_id: string; entry_id: string; started_at: string };
+  /** With copies of the call's columns, so that an entry's calls can be filtered without fetching each. */
+  call_entries: {
+    call_id: string;
+    entry_id: string;
+    started_at: string;
+    call_outcome: string | null;
+    call_confidence: number | null;
+  };
 
   tokens: { id: string; name: string; role: string; sha256: string; created_at: string; revoked_at: string | null };
   audit_events: { id: string; at: string; actor: string; action: string; subject: string | null; details_json: string };

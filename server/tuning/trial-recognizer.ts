@@ -7,19 +7,21 @@ import type { DecoderPool } from '../recognizer/workers/decoder-pool.js';
 import type { GraphBuilder } from '../recognizer/workers/graph-builder.js';
 import type { Voice } from '../voice/voice.js';
 
+type Speaker = 'caller' | 'attendant';
+
 export interface TrialParts {
   makeBuilder(): GraphBuilder;
   makeDecoders(): DecoderPool;
-  makeVoice(): Voice;
+  makeVoice(speaker: Speaker): Voice;
 }
 
-/** A recognizer and a voice like those of live calls, on threads of their own, so that no trial keeps a caller waiting. */
+/** A recognizer and voices like those of live calls, on threads of their own, so that no trial keeps a caller waiting. */
 export class TrialRecognizer {
   readonly #parts: TrialParts;
   // Each is started when it is first needed.
   #builder: GraphBuilder | undefined;
   #decoders: Promise<DecoderPool> | undefined;
-  #voice: Voice | undefined;
+  readonly #voices: Partial<Record<Speaker, Voice>> = {};
 
   constructor(parts: TrialParts) {
     this.#parts = parts;
@@ -39,12 +41,15 @@ export class TrialRecognizer {
     return async (samples) => withEntries(await this.recognizeClip(graphs, samples), entries);
   }
 
-  /** As a synthetic caller would say it. */
-  speak(text: string): Promise<Int16Array> {
-    return (this.#voice ??= this.#parts.makeVoice()).speak(text);
+  voiceOf(speaker: Speaker): Voice {
+    return (this.#voices[speaker] ??= this.#parts.makeVoice(speaker));
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#builder?.close(), this.#voice?.close(), this.#decoders?.then((pool) => pool.close())]);
+    await Promise.all([
+      this.#builder?.close(),
+      ...Object.values(this.#voices).map((voice) => voice.close()),
+      this.#decoders?.then((pool) => pool.close()),
+    ]);
   }
 }

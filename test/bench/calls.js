@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
-import { digest, entryIdsOf } from '../../dist/calls/call-digest.js';
+import { digest, entryRows } from '../../dist/calls/call-digest.js';
 import { openDatabase } from '../../dist/store/database.js';
 import { DAY_MS } from '../../dist/time.js';
 import { api, seededRandom, time, withServer } from './harness.js';
@@ -80,7 +80,7 @@ async function fill(folder) {
     };
     insert('calls', { id, started_at, outcome, concurrent: 1 + skewed(20), ...parties, ...lists, ...digest(call) });
     insert('turns', { call_id: id, number: 1, turn_json: JSON.stringify(call.turns[0]) });
-    for (const entry_id of entryIdsOf(call)) insert('call_entries', { call_id: id, entry_id, started_at });
+    for (const row of entryRows(call, digest(call).confidence)) insert('call_entries', row);
   }
   sqlite.exec('COMMIT; PRAGMA wal_checkpoint(truncate)');
   sqlite.close();
@@ -107,6 +107,7 @@ const FILTERS = [
   'outcome=transferred&maxConfidence=0.2',
   'to=999&outcome=transferred',
   'to=500&outcome=interrupted',
+  'to=999&minConfidence=0.9',
   'entryId=e0&outcome=interrupted',
   'from=2125000000&outcome=interrupted',
 ];

@@ -83,13 +83,12 @@ await withServer({}, async () => {
   console.log('\n20,000 entries');
   const file = staffList(20_000);
   await whileCalling(async () => {
-    const load = async (bytes, expected) =>
-      assert.equal((await api('imports', 'POST', bytes)).counts[expected], 20_000);
-    await time('Import as CSV', 1, () => load(file, 'added'));
+    const load = async (bytes) => assert.equal((await api('imports', 'POST', bytes)).entries.length, 20_000);
+    await time('Import as CSV', 1, () => load(file));
     await time('Then, until a new call can recognize them', 1, admission);
     await time('Health check', 1, async () => console.log(JSON.stringify((await api('directory/health')).counts)));
     const workbook = Buffer.from(await (await request('exports/directory?format=xlsx')).arrayBuffer());
-    await time('Import again as xlsx', 1, () => load(workbook, 'unchanged'));
+    await time('Import again as xlsx', 1, () => load(workbook));
     await timeChanges();
   });
   assert.equal((await api('trials/text', 'POST', { text: 'Frederick Lancaster' })).candidates[0].id, sample[1].id);

@@ -40,7 +40,7 @@ export async function api(path, method = 'GET', body) {
   return response.json();
 }
 
-/** A call is admitted only once the recognizer holds every change made so far. */
+/** A call is admitted only once the recognizer holds every change made so far, or after 4 s. */
 export async function admission() {
   const stream = new CallStream({ url, token }, newToken(), {}, log);
   await once(stream, 'message');
@@ -54,7 +54,7 @@ export async function withServer(ownSettings, measure, prepare) {
     DATA_DIR,
     SIP_PORT: SIP.port,
     HTTP_PORT,
-    LOG_LEVEL: 'error',
+    LOG_LEVEL: 'warn',
     ADMIN_TOKEN: token,
     GATEWAY_TOKEN: token,
   };
@@ -67,7 +67,9 @@ export async function withServer(ownSettings, measure, prepare) {
   try {
     await prepare?.(DATA_DIR);
     server = spawn(process.execPath, [shippedPath('bin/putthrough.js'), 'serve'], { env, stdio: [0, 'pipe', 2] });
-    await time('First start', 1, () => once(createInterface(server.stdout), 'line'));
+    process.once('exit', () => server.kill());
+    const lines = createInterface(server.stdout).on('line', (line) => line.startsWith('{') && console.error(line));
+    await time('First start', 1, () => once(lines, 'line'));
     await measure();
     console.log(`Load average: ${loadavg()[0].toFixed(2)}`);
   } finally {

@@ -29,7 +29,7 @@ test.each([
 });
 
 test.each([
-  ['name,email\nA,1', 'no header with a column for names'],
+  ['name,email\nA,1', 'no header with a column for numbers'],
   ['id,name,extension\n', 'no entries under the header'],
   [`${CSV}3,Lee, Ann,8`, 'd.csv:4: more cells than columns'],
   [`${CSV}\n3,Ann,4.1E+3`, 'd.csv:5: extension must be'],

@@ -102,11 +102,11 @@ and ""more"", 1"`,
       vendor: 'vCard 4',
       file: vcard(
         ...[
-          'VERSION:4.0',
+          'VERSION:4.0 ',
           'FN:Ann Lee',
           'N:Lee;Ann;;;',
           'NICKNAME:Annie,Nan',
-          'ORG:SECRET;Sales',
+          'ORG:SECRET;Sales  ',
           `UID:urn:uuid:${GUID}`,
         ],
         ...[
@@ -252,6 +252,10 @@ describe('files as people save them', () => {
     ]);
   });
 
+  test('a total is not taken for a person', async () => {
+    expect(lines(await preview('name,extension\nAnn Lee,1\nTotal,1'))).toEqual(['Ann Lee 1']);
+  });
+
   test('a workbook gives numbers as they are shown, from under a title, on whichever sheet has the list', async () => {
     const rows = [
       ['Staff'],
@@ -264,7 +268,7 @@ describe('files as people save them', () => {
       ['D', { t: 'n', v: 2001, z: '#,##0' }],
       ['E', { t: 'n', v: 46000, z: 'd-mmm' }],
     ];
-    const report = await preview(workbook({ Notes: [['Hello']], Staff: rows }));
+    const report = await preview(workbook({ Notes: [['Name']], Staff: rows }));
     expect(lines(report)).toEqual(['A 0412', 'B 0413', 'C 15555550100', 'D 2001']);
     expect(report.skipped).toMatchObject([{ row: 9, name: 'E' }]);
   });
@@ -287,6 +291,8 @@ describe('files as people save them', () => {
   test.each([
     ['name,extension,password\nAnn,1,"SECRET\nBob,2,x', 'staff:2: a quotation mark is never closed'],
     ['name,extension,password\n"Ann,1,SECRET\nBob",2,x', 'a stray quotation mark'],
+    ['name,extension,password\nAnn,2001,SECRET\nBob,20', 'staff:3: the file stops in the middle of this row'],
+    ['// staff\n[{"name": "A"}]', 'not valid JSON'],
     ['name,Name,extension\nA,B,1', 'two columns are called name'],
     ['[{"name": "A", "password": SECRET}]', 'not valid JSON'],
     ['{"entries": [{"name": "A", "extension": "1"}], "total": 2}', 'only one page'],

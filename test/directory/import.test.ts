@@ -101,7 +101,8 @@ test('removing more than a fifth needs a yes, and a merge removes only those mar
   await load(staffCsv(10));
   expect((await load(staffCsv(7), { dryRun: true })).needsConfirmation).toBe(true);
   await expect(load(staffCsv(7, () => 1))).rejects.toThrow('more than a fifth');
-  expect(directory.all().filter(({ extension }) => extension !== '1')).toHaveLength(10);
+  await expect(load(staffCsv(10, () => ''))).rejects.toThrow('more than a fifth');
+  expect(directory.all().filter(({ extension }) => extension > '1')).toHaveLength(10);
   expect((await load(staffCsv(8))).counts.removed).toBe(2);
   expect((await load('id,name,extension,enabled\ns7,Person 7,1007,false', { mode: 'merge' })).removed).toMatchObject([
     { id: 's7', row: 2 },

@@ -139,8 +139,8 @@ export function entryRoutes(api: Api, services: Services): void {
   nameSoundRoutes(api, services);
 }
 
-function nameSoundRoutes(api: Api, services: Services): void {
-  const { directory, jobs, voice } = services;
+function nameSoundRoutes(api: Api, { directory, jobs, trials }: Services): void {
+  const voice = { speak: (text: string) => trials.voiceOf('attendant').speak(text) };
   const wavResponse = { 200: fileOf('audio/wav') };
 
   api.get(
@@ -148,7 +148,7 @@ function nameSoundRoutes(api: Api, services: Services): void {
     { config: FOR_REVIEWERS, schema: { summary: 'Hear a name as callers will', params, response: wavResponse } },
     async (request, reply) => {
       const { entry } = directory.get(request.params.id);
-      return sendWav(reply, await speakAbout({ entry, wording: (name) => name }, services));
+      return sendWav(reply, await speakAbout({ entry, wording: (name) => name }, { directory, voice }));
     },
   );
 

@@ -50,9 +50,16 @@ export const Mapping = Type.Partial(
 );
 export type Mapping = Static<typeof Mapping> & Partial<Record<Column, string | null>>;
 
-export const NO_HEADER =
-  'no header with a column for names (such as "name", or "first name" and "last name") and one for numbers ' +
-  '(such as "extension" or "work phone"). Rename the columns, or give a mapping';
+/** Empty if the file has both of the columns that it needs. */
+export function describeMissingColumns({ name, lastName, extension }: ColumnPlaces): string {
+  const missing = [
+    ...((name ?? lastName) ? [] : ['names (such as "name", or "first name" and "last name")']),
+    ...(extension ? [] : ['numbers (such as "extension" or "work phone")']),
+  ];
+  return missing.length > 0
+    ? `no header with a column for ${missing.join(' or for ')}. Rename one, or give a mapping`
+    : '';
+}
 
 /** Without letter case, punctuation, or a note in brackets such as "[Required]". */
 export function keyOf(heading: string): string {
@@ -60,10 +67,12 @@ export function keyOf(heading: string): string {
   return label.toLowerCase().replace(/[^\p{L}\d]/gu, '');
 }
 
+/** A row that lacks a needed column scores under 1, so that it is chosen only to say what it lacks. */
 export function headerTest(mapping: Mapping): HeaderTest {
   return (cells) => {
     const places = placesOf(cells, mapping);
-    return places.extension && (places.name ?? places.lastName) ? Object.keys(places).length : 0;
+    const count = Object.keys(places).length;
+    return describeMissingColumns(places) ? count / COLUMNS.length : count;
   };
 }
 
@@ -76,6 +85,8 @@ export function findColumns(headings: string[], mapping: Mapping, fileName: stri
     const repeated = places[column]?.find((place) => keys.lastIndexOf(keys[place]!) !== place);
     if (repeated !== undefined) throw new InputError(`${fileName}: two columns are called ${headings[repeated]!}`);
   }
+  const missing = describeMissingColumns(places);
+  if (missing) throw new InputError(`${fileName}: ${missing}`);
   return places;
 }
 

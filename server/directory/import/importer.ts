@@ -22,6 +22,12 @@ export interface ImportOptions extends PlanOptions {
 /** A dry run needs no database: without one, it shows an import into an empty directory. */
 export async function importFile(database: Database | undefined, bytes: Buffer, options: ImportOptions & FileOptions) {
   const sheet = await readSheet(bytes, options, headerTest(options.mapping ?? {}));
+  if (sheet.isCutShort) {
+    const place = `${options.fileName}:${sheet.rows.at(-1)!.number}`;
+    throw new InputError(
+      `${place}: the file stops in the middle of this row. If it is whole, end it with a line break`,
+    );
+  }
   const report = await importSheet(database, sheet, options);
   if (options.encoding === undefined && !/^(UTF|ASCII)/i.test(sheet.encoding ?? 'UTF')) {
     const message = `The encoding was taken to be ${sheet.encoding!}. If accented names look wrong, give another`;
@@ -65,7 +71,7 @@ function checkApplicable({ preview, faults: [fault] }: Plan, { fileName, confirm
   }
   if (preview.needsConfirmation && !confirmRemoval) {
     throw new ConflictError(
-      `Nothing was changed: this would remove more than a fifth of the directory (${preview.counts.removed} removed). ` +
+      `Nothing was changed: this would remove more than a fifth of the directory's entries or numbers. ` +
         'See them in a dry run, and then confirm the removal; or merge, which keeps entries that are not listed',
       'confirmRemoval',
     );

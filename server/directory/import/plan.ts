@@ -105,7 +105,8 @@ class Planner {
       const message = `Entries that are not listed stay if they were added by hand or by another source: ${foreign.length}`;
       if (foreign.length > 0) warnings.push({ row: null, message });
     }
-    const needsConfirmation = removed.length > MAX_UNCONFIRMED_REMOVAL_SHARE * this.#existing.length;
+    const silenced = changed.filter(({ fields }) => fields.extension?.to === null);
+    const needsConfirmation = removed.length + silenced.length > MAX_UNCONFIRMED_REMOVAL_SHARE * this.#existing.length;
 
     for (const sample of entries.length > 0 ? this.#samples : []) this.#remove(sample, 'it is from the sample');
     const unchanged = entries.length - added.length - changed.length;

@@ -1,13 +1,15 @@
 import { InputError } from '../../errors.js';
 import { decodeText } from '../../files.js';
 import { parseDelimited, type HeaderTest, type NumberedRow } from '../../table.js';
-import { NO_HEADER } from './columns.js';
+import { describeMissingColumns } from './columns.js';
 import { parseJsonRecords } from './json.js';
 import { checkRowCount, tabulate, type Sheet } from './sheet.js';
 import { parseVcards } from './vcard.js';
 
 const ZIP_SIGNATURE = '504b0304';
 const OLD_OFFICE_SIGNATURE = 'd0cf11e0';
+/** A comment before it is not JSON, but is better refused as JSON than as a table. */
+const JSON_START = /^\s*((\/[/*]|```).*\s+)?(\{|\[\s*[{\]])/;
 const LINE_FEED = 0x0a;
 
 export interface FileOptions {
@@ -21,7 +23,7 @@ export interface FileOptions {
 export async function readSheet(bytes: Buffer, options: FileOptions, testHeader: HeaderTest): Promise<Sheet> {
   const { fileName } = options;
   const underHeader = ([header, ...rows]: NumberedRow[]) => {
-    if (!header) throw new InputError(`${fileName}: ${NO_HEADER}`);
+    if (!header) throw new InputError(`${fileName}: ${describeMissingColumns({})}`);
     checkRowCount(rows.length, fileName);
     return { headings: header.cells, rows };
   };
@@ -42,10 +44,15 @@ export async function readSheet(bytes: Buffer, options: FileOptions, testHeader:
   if (/^\s*BEGIN:VCARD/i.test(text)) {
     return { format: 'vcard', encoding, ...tabulate(parseVcards(text, fileName), fileName) };
   }
-  if (/^\s*(\{|\[\s*[{\]])/.test(text)) {
+  if (JSON_START.test(text)) {
     return { format: 'json', encoding, ...tabulate(parseJsonRecords(text, fileName), fileName) };
   }
-  return { format: 'csv', encoding, ...underHeader(parseDelimited(text, fileName, testHeader)) };
+  const table = underHeader(parseDelimited(text, fileName, testHeader));
+  return { format: 'csv', encoding, ...table, isCutShort: !/[\r\n]$/.test(text) && isOnlyLastRowShort(table) };
+}
+
+function isOnlyLastRowShort({ headings, rows }: Pick<Sheet, 'headings' | 'rows'>): boolean {
+  return rows.length > 1 && rows.findIndex(({ cells }) => cells.length < headings.length) === rows.length - 1;
 }
 
 /** Decoding takes seconds, whereas lines can be counted in the bytes. A card or a JSON record takes many lines. */

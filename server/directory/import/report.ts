@@ -15,7 +15,7 @@ export type ImportCounts = Static<typeof ImportCounts>;
 
 export const ImportPreview = Type.Object({
   counts: ImportCounts,
-  needsConfirmation: Type.Boolean({ description: 'It removes more than a fifth of the directory.' }),
+  needsConfirmation: Type.Boolean({ description: 'It removes more than a fifth of the entries, or their numbers.' }),
   entries: Type.Array(Entry, { description: 'Every usable row, as its entry will be.' }),
   added: Type.Array(Type.Object({ row: Row, ...entryReference })),
   changed: Type.Array(

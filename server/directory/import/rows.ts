@@ -4,7 +4,7 @@ import { findOverflow } from '../../table.js';
 import { ENTRY_ID, tidy, type EntryField } from '../entry.js';
 import { fold } from '../names.js';
 import { readDestination, readFlag, readList } from './cells.js';
-import { findColumns, headerTest, NO_HEADER, type Column, type ColumnPlaces, type Mapping } from './columns.js';
+import { findColumns, type Column, type ColumnPlaces, type Mapping } from './columns.js';
 import type { Sheet } from './sheet.js';
 
 /** ADS_UF_ACCOUNTDISABLE. */
@@ -34,7 +34,6 @@ export function readRows(sheet: Sheet, mapping: Mapping, fileName: string) {
   const { headings } = sheet;
   if (sheet.rows.length === 0) throw new InputError(`${fileName}: there are no entries under the header`);
   const places = findColumns(headings, mapping, fileName);
-  if (!headerTest(mapping)(headings)) throw new InputError(`${fileName}: ${NO_HEADER}`);
 
   const readPlaces = Object.values(places).flat();
   const rows = sheet.rows.map(({ number, cells }): ImportRow => {
@@ -98,6 +97,7 @@ function findInactiveReason(cellOf: CellOf, flag: (column: Column) => boolean | 
   if (isDisabled || Number(cellOf('accountControl')) & ACCOUNT_DISABLED_BIT) return 'the account is disabled';
   if (DEPARTED.test(cellOf('status') ?? '')) return `its status is ${cellOf('status')!}`;
   if (/^guest$/i.test(cellOf('userType') ?? '')) return 'it is a guest';
+  if (/^(grand |sub)?totals?( *:.*| \d+)?$/i.test(name)) return 'it is a total';
   return name.startsWith('Example:') ? "it is the template's example" : undefined;
 }
 

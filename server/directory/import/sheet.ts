@@ -9,6 +9,8 @@ export interface Sheet {
   format: 'csv' | 'xlsx' | 'vcard' | 'json' | 'ldap';
   encoding: string | null;
   headings: string[];
+  /** The text stops in the middle of its last row, as after a failed download. */
+  isCutShort?: boolean;
   /** A cell that a row lacks says nothing, whereas an empty one says that there is no value. */
   rows: { number: number; cells: (string | undefined)[] }[];
 }

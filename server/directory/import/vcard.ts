@@ -10,19 +10,24 @@ const NOT_A_DESK_PHONE = ['home', 'cell', 'fax', 'pager', 'iphone'];
 
 /** Each card's fields, under the headings that a table would have. */
 export function parseVcards(text: string, fileName: string): [string, string][][] {
-  return text
-    .replace(/\r*\n|\r/g, '\r\n')
-    .split(/^(?=BEGIN:VCARD)/im)
-    .filter((card) => card.trim())
-    .map((card, index) => {
-      try {
-        const [, properties] = ICAL.parse(fromVersion2(card).trim()) as [string, Property[]];
-        return Object.entries(fieldsOf(properties));
-      } catch {
-        // The parser's own message quotes the line, which may be private.
-        throw new InputError(`${fileName}: card ${index + 1} is cut short, or has a line that is not vCard`);
-      }
-    });
+  return (
+    text
+      .split(/\r*\n|\r/)
+      // Spaces at the end of a line count only where it is folded (RFC 6350 section 3.2).
+      .map((line, index, lines) => (/^[ \t]/.test(lines[index + 1] ?? '') ? line : line.trimEnd()))
+      .join('\r\n')
+      .split(/^(?=BEGIN:VCARD)/im)
+      .filter((card) => card.trim())
+      .map((card, index) => {
+        try {
+          const [, properties] = ICAL.parse(fromVersion2(card).trim()) as [string, Property[]];
+          return Object.entries(fieldsOf(properties));
+        } catch {
+          // The parser's own message quotes the line, which may be private.
+          throw new InputError(`${fileName}: card ${index + 1} is cut short, or has a line that is not vCard`);
+        }
+      })
+  );
 }
 
 /** Outlook and Android still write vCard 2.1, which has bare parameters and quoted-printable text. */

@@ -21,8 +21,9 @@ export async function parseWorkbook(
     const header = chooseHeader(rows.slice(0, MAX_TITLE_LINES), testHeader);
     return header ? { name, rows: rows.slice(rows.indexOf(header)) } : [];
   });
-  if (tables.length <= 1) return tables[0]?.rows ?? [];
-  const choices = tables.map(({ name }) => `"${name}"`).join(' and ');
+  const usable = tables.filter(({ rows }) => testHeader(rows[0]!.cells) >= 1);
+  if (usable.length <= 1) return (usable[0] ?? tables[0])?.rows ?? [];
+  const choices = usable.map(({ name }) => `"${name}"`).join(' and ');
   throw new InputError(`${fileName}: the sheets ${choices} could each be the list; choose one`, 'sheet');
 }
 

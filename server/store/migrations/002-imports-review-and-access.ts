@@ -110,8 +110,10 @@ async function upgradeCalls({ schema }: Kysely<Tables>): Promise<void> {
   const index = (name: string, keys: string[]) => schema.createIndex(`calls_by_${name}`).on('calls').columns(keys);
   for (const name of ['started_at', 'outcome']) await schema.dropIndex(`calls_by_${name}`).execute();
   await index('time', ['started_at', 'id']).execute();
-  await index('outcome', ['outcome', 'confidence_tenth', 'started_at', 'id', 'confidence', 'dialled']).execute();
-  await index('confidence', ['confidence_tenth', 'started_at', 'id', 'confidence', 'dialled']).execute();
+  const byTenth = ['confidence_tenth', 'started_at', 'id', 'confidence'];
+  await index('outcome', ['outcome', ...byTenth]).execute();
+  await index('line_and_outcome', ['dialled', 'outcome', ...byTenth]).execute();
+  await index('confidence', [...byTenth, 'dialled']).execute();
   await index('caller', ['caller', ...filtered]).execute();
   await index('line', ['dialled', ...filtered]).execute();
   await index('quarter_hour', ['quarter_hour', 'outcome', 'concurrent', 'reply_ms']).execute();
@@ -129,12 +131,14 @@ async function addReview({ schema }: Kysely<Tables>): Promise<void> {
     .addColumn('call_id', 'text', partOf('calls'))
     .addColumn('entry_id', 'text', required)
     .addColumn('started_at', 'text', required)
+    .addColumn('call_outcome', 'text')
+    .addColumn('call_confidence', 'double precision')
     .addPrimaryKeyConstraint('call_entries_key', ['call_id', 'entry_id'])
     .execute();
   await schema
     .createIndex('call_entries_by_entry')
     .on('call_entries')
-    .columns(['entry_id', 'started_at', 'call_id'])
+    .columns(['entry_id', 'started_at', 'call_id', 'call_outcome', 'call_confidence'])
     .execute();
   await schema
     .createTable('turn_audio')
