@@ -40,7 +40,7 @@ export function planEdits(edits: Edit[], find: (id: string) => VersionedEntry | 
   });
 }
 
-export function describeChange({ id, before, after }: EntryChange): Deed {
+export function describeChange({ id, before, after }: EntryChange): Required<Deed> {
   if (!before || !after) {
     return { action: after ? 'entry.add' : 'entry.remove', subject: id, details: { ...(after ?? before)?.entry } };
   }

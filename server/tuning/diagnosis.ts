@@ -38,13 +38,10 @@ export function diagnose(stored: StoredEntry, { findings, calls, spokenForms, sy
   const withheld = findWithheldReason(stored, THE_PUBLIC);
   if (withheld && withheld !== 'removed') reasons.unshift({ kind: withheld, message: WITHHELD_MESSAGES[withheld] });
 
-  const {
-    decision,
-    command,
-    candidates: [best],
-  } = syntheticTrial;
-  if (decision === 'reject' || best?.id !== id) {
-    const heard = command ?? (decision === 'reject' ? 'no name' : best!.name);
+  const { decision, command, candidates } = syntheticTrial;
+  const offered = { transfer: 1, confirm: 1, clarify: 3, reject: 0 }[decision];
+  if (!candidates.slice(0, offered).some((candidate) => candidate.id === id)) {
+    const heard = command ?? (decision === 'reject' ? 'no name' : candidates[0]!.name);
     reasons.push({ kind: 'not-recognized', message: `In a synthetic voice, its name was taken for: ${heard}.` });
   }
 

@@ -1,3 +1,4 @@
+import { request } from 'node:http';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { decodeWav } from '../../server/audio/wav.js';
 import { joinSamples } from '../../server/audio/samples.js';
@@ -101,6 +102,7 @@ test.each(
     ['POST', 'imports/ldap', {}, 404, 'No LDAP server is set', undefined],
     ['PUT', 'entries/ann/recording', wavFile(silence(500)), 400, 'silent', undefined],
     ['POST', 'trials/audio', wavFile(silence(61_000)), 400, 'longer than 60 s', undefined],
+    ['POST', 'trials/text', { text: '777%'.repeat(75) }, 400, 'too long to say', undefined],
     ['GET', 'entries?limit=0', undefined, 400, 'limit', 'limit'],
     ['GET', 'calls?since=yesterday', undefined, 400, 'since', 'since'],
     ['GET', 'calls?cursor=x', undefined, 400, 'cursor', 'cursor'],
@@ -161,6 +163,9 @@ test('a file is previewed, imported with a saved mapping, exported and undone', 
   expect(await names()).toEqual(['Ann Lee']);
   const { id } = await server.api('imports?mapping=hr', 'POST', file);
   expect(await names()).toEqual(['Ann Lee', 'Jürgen Müller']);
+  expect((await server.api(`imports/${id}`)).changes).toMatchObject([
+    { action: 'entry.add', details: { extension: '0413' } },
+  ]);
   for (const format of ['csv', 'xlsx', 'json']) {
     const report = await server.api('imports', 'POST', await server.download(`exports/directory?format=${format}`));
     expect(report).toMatchObject({ id: null, format, counts: { unchanged: 2 } });
@@ -177,7 +182,6 @@ test('a file is previewed, imported with a saved mapping, exported and undone', 
 });
 
 test('a file over 50 MB is refused on its declared length', async () => {
-  const { request } = await import('node:http');
   const headers = { Authorization: `Bearer ${server.token}`, 'Content-Type': 'text/csv', 'Content-Length': 50_000_001 };
   const response = await new Promise((resolve) =>
     request(`${server.url}/api/v1/imports`, { method: 'POST', headers }, resolve).flushHeaders(),

@@ -140,6 +140,16 @@ test('a busy entry goes to its fallback, which the diagnosis then reports', asyn
   });
 });
 
+test("the diagnosis gives an entry's own findings, and none for a sound one", async () => {
+  const kinds = async (id) => (await server.api(`entries/${id}/diagnosis`)).reasons.map(({ kind }) => kind);
+  await server.api('entries', 'POST', { id: 'yes', name: 'Yes', extension: '2210' });
+  expect([await kinds('yes'), await kinds('Gordon')]).toEqual([expect.arrayContaining(['like-command']), []]);
+  await server.api('entries/yes', 'DELETE');
+  expect((await server.api('directory/health?kind=barred-number')).findings).toMatchObject([
+    { entries: [{ id: 'premium' }] },
+  ]);
+});
+
 test('a recorded name is played in the announcement', async () => {
   await server.api('entries/emond/recording', 'PUT', wavFile(tone(1000, 1000)));
   const stream = await call();

@@ -381,7 +381,7 @@ describe.each(['csv', 'xlsx', 'json'])('an export as %s', (format) => {
     const number = fc.constantFrom('0412', '+15555550100', '*7', 'sip:ann@example.com:5070;transport=tcp', null);
     const entry = fc.record({
       ...{
-        name: text,
+        name: fc.oneof(text, fc.constantFrom('Total', 'Who?s Who')),
         extension: number,
         fallback: number,
         aliases: fc.array(text, { maxLength: 3 }),

@@ -140,7 +140,7 @@ export function entryRoutes(api: Api, services: Services): void {
 }
 
 function nameSoundRoutes(api: Api, { directory, jobs, trials }: Services): void {
-  const voice = { speak: (text: string) => trials.voiceOf('attendant').speak(text) };
+  const voice = { speak: (text: string) => trials.speak('attendant', text) };
   const wavResponse = { 200: fileOf('audio/wav') };
 
   api.get(

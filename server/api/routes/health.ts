@@ -53,10 +53,7 @@ export function healthRoutes(api: Api, services: Services): void {
       const [{ findings }, { calls }, syntheticTrial] = await Promise.all([
         jobs.run('checkHealth', { entryId, limit: MAX_REASONS, offset: 0, ...context }),
         searchCalls(database, { entryId }, { limit: RECENT_CALLS }),
-        trials
-          .voiceOf('caller')
-          .speak(announcedName(stored.entry))
-          .then((samples) => tryLive(samples, services)),
+        trials.speak('caller', announcedName(stored.entry)).then((samples) => tryLive(samples, services)),
       ]);
       const forms = spokenForms(stored.entry).map((text) => ({
         text,
@@ -71,7 +68,7 @@ export function healthRoutes(api: Api, services: Services): void {
   api.post(
     '/trials/text',
     { config, schema: { summary: 'Try a sentence, in a synthetic voice, against the live directory', body, response } },
-    async (request) => tryLive(await trials.voiceOf('caller').speak(request.body.text), services),
+    async (request) => tryLive(await trials.speak('caller', request.body.text), services),
   );
 
   withFileBodies(api, (files) => {

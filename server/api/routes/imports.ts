@@ -2,12 +2,12 @@ import type { FastifyReply } from 'fastify';
 import Type from 'typebox';
 import { EXPORT_TYPES } from '../../directory/export.js';
 import { Mapping } from '../../directory/import/columns.js';
-import { listImports } from '../../directory/import/history.js';
+import { listImports, readImport } from '../../directory/import/history.js';
 import { listMappings, readMapping, saveMapping } from '../../directory/import/mappings.js';
 import { FILE_SOURCE, SOURCE_NAME } from '../../directory/import/plan.js';
 import { ImportRecord, ImportReport } from '../../directory/import/report.js';
 import { Text } from '../../schema.js';
-import { audit } from '../../store/audit-trail.js';
+import { audit, AuditEvent } from '../../store/audit-trail.js';
 import { SyncStatus } from '../ldap-sync.js';
 import type { Api, Services } from '../services.js';
 import {
@@ -93,6 +93,20 @@ export function importRoutes(api: Api, services: Services): void {
       },
     },
     async ({ query }) => ({ imports: await listImports(database, withPaging(query)) }),
+  );
+
+  const changes = Type.Array(Type.Pick(AuditEvent, ['action', 'subject', 'details']));
+  api.get(
+    '/imports/:id',
+    {
+      schema: {
+        summary: 'See what an import did to each entry',
+        params: IdParameters,
+        querystring: exactly(pagingFields),
+        response: { 200: Type.Object({ ...ImportRecord.properties, changes }) },
+      },
+    },
+    ({ params, query }) => readImport(database, params.id, withPaging(query)),
   );
 
   api.post(

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { ConflictError, NotFoundError } from '../../errors.js';
+import { mapGradually } from '../../gradually.js';
 import { audit } from '../../store/audit-trail.js';
 import { batchesOf, type Database } from '../../store/database.js';
 import type { Row } from '../../store/tables.js';
 import { daysAgo } from '../../time.js';
+import { describeChange } from '../edits.js';
 import { changeDirectory, formatStored, parseStored, readEntriesById, writeChanges } from '../entry-store.js';
 import type { Plan } from './plan.js';
 import type { ImportCounts, ImportRecord } from './report.js';
@@ -40,6 +42,19 @@ export async function listImports(database: Database, { limit, offset }: { limit
   return (await query.execute()).map(toRecord);
 }
 
+/** An import with a page of what it did, entry by entry, in the terms of the audit trail. */
+export async function readImport(database: Database, id: string, { limit, offset }: { limit: number; offset: number }) {
+  const record = toRecord(await findImport(database, id));
+  const made = database.selectFrom('import_changes').selectAll().where('import_id', '=', id).orderBy('entry_id');
+  const changes = await mapGradually(await made.limit(limit).offset(offset).execute(), (row) => {
+    const [before = null, after = null] = [row.before_json, row.after_json].map((json) =>
+      json ? parseStored(json) : null,
+    );
+    return describeChange({ id: row.entry_id, before, after });
+  });
+  return { ...record, changes };
+}
+
 /** Puts back what the import changed. An entry that has changed again since stops it, unless it is to be kept. */
 export function undoImport(
   database: Database,
@@ -47,8 +62,7 @@ export function undoImport(
   { actor, keepLaterChanges }: { actor: string; keepLaterChanges?: boolean },
 ) {
   return changeDirectory(database, async (transaction): Promise<ImportRecord> => {
-    const row = await transaction.selectFrom('imports').selectAll().where('id', '=', id).executeTakeFirst();
-    if (!row) throw new NotFoundError(`No import of the last ${UNDO_DAYS} days has the id ${id}`);
+    const row = await findImport(transaction, id);
     if (row.undone_at) throw new ConflictError('That import has been undone already');
 
     const made = await transaction.selectFrom('import_changes').selectAll().where('import_id', '=', id).execute();
@@ -86,6 +100,12 @@ export function undoImport(
 
 export async function forgetOldImports(database: Database): Promise<void> {
   await database.deleteFrom('imports').where('at', '<', daysAgo(UNDO_DAYS)).execute();
+}
+
+async function findImport(database: Database, id: string): Promise<Row<'imports'>> {
+  const row = await database.selectFrom('imports').selectAll().where('id', '=', id).executeTakeFirst();
+  if (!row) throw new NotFoundError(`No import of the last ${UNDO_DAYS} days has the id ${id}`);
+  return row;
 }
 
 function toRecord({ id, at, actor, source, counts_json, undone_at }: Row<'imports'>): ImportRecord {

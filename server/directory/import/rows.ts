@@ -71,10 +71,13 @@ function readRow(cellOf: CellOf, sheet: Sheet, places: ColumnPlaces): Omit<Impor
   const flag = (column: Column) => readFlag(cellOf(column) ?? '', sheet.headings[places[column]?.[0] ?? 0]!);
   const name = nameOf(cellOf);
   const id = readId(cellOf('id'), sheet);
-  const reason = findInactiveReason(cellOf, flag, name);
+  // Our own export holds only names that an admin has accepted, however odd they look.
+  const isOwnExport = cellOf('source') !== undefined;
+  const reason = findInactiveReason(cellOf, flag) ?? (isOwnExport ? undefined : findNonPerson(name));
   if (reason) return { id, name, fields: {}, skip: { kind: 'inactive', reason } };
   if (!name) throw new InputError('it has no name');
-  if (GARBLED.test(name)) throw new InputError('its name is garbled; save the file as UTF-8, or give its encoding');
+  if (!isOwnExport && GARBLED.test(name))
+    throw new InputError('its name is garbled; save the file as UTF-8, or give its encoding');
 
   const fields: ImportRow['fields'] = { name };
   const take = (field: EntryField & Column, read: (cell: string) => string | string[]) => {
@@ -92,11 +95,14 @@ function readRow(cellOf: CellOf, sheet: Sheet, places: ColumnPlaces): Omit<Impor
   return { id, name, fields, source: cellOf('source') };
 }
 
-function findInactiveReason(cellOf: CellOf, flag: (column: Column) => boolean | undefined, name: string) {
+function findInactiveReason(cellOf: CellOf, flag: (column: Column) => boolean | undefined) {
   const isDisabled = flag('enabled') === false || flag('disabled') === true;
   if (isDisabled || Number(cellOf('accountControl')) & ACCOUNT_DISABLED_BIT) return 'the account is disabled';
   if (DEPARTED.test(cellOf('status') ?? '')) return `its status is ${cellOf('status')!}`;
-  if (/^guest$/i.test(cellOf('userType') ?? '')) return 'it is a guest';
+  return /^guest$/i.test(cellOf('userType') ?? '') ? 'it is a guest' : undefined;
+}
+
+function findNonPerson(name: string): string | undefined {
   if (/^(grand |sub)?totals?( *:.*| \d+)?$/i.test(name)) return 'it is a total';
   return name.startsWith('Example:') ? "it is the template's example" : undefined;
 }
