@@ -29,23 +29,24 @@ export class TokenStore {
     this.#database = database;
   }
 
-  /** Makes this the first admin's token, in place of any earlier one. Says false if an admin has revoked it. */
-  adoptFirstToken(token: string): Promise<boolean> {
-    const sha256 = hashOf(token);
-    return this.#database.transaction().execute(async (transaction) => {
-      const earlier = transaction
-        .deleteFrom('tokens')
-        .where('name', '=', FIRST_TOKEN_NAME)
-        .where('revoked_at', 'is', null);
-      await earlier.where('sha256', '!=', sha256).execute();
-      const known = await transaction.selectFrom('tokens').selectAll().where('sha256', '=', sha256).executeTakeFirst();
-      if (!known)
-        await transaction
-          .insertInto('tokens')
-          .values(newRow(FIRST_TOKEN_NAME, 'admin', token))
-          .execute();
-      return !known?.revoked_at;
-    });
+  /** Makes this the first admin's token. Says false if an admin has revoked it. */
+  async adoptFirstToken(token: string): Promise<boolean> {
+    const row = newRow(FIRST_TOKEN_NAME, 'admin', token);
+    await this.#database
+      .insertInto('tokens')
+      .values(row)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+    return (await this.find('sha256', row.sha256)) !== undefined;
+  }
+
+  async dropFirstTokensOtherThan(token: string): Promise<void> {
+    await this.#database
+      .deleteFrom('tokens')
+      .where('name', '=', FIRST_TOKEN_NAME)
+      .where('revoked_at', 'is', null)
+      .where('sha256', '!=', hashOf(token))
+      .execute();
   }
 
   /** The secret is returned this once, and is not stored. */

@@ -84,8 +84,9 @@ export async function startAttendant(settings: Settings, log: Logger): Promise<{
   await app
     .listen({ host: settings.HTTP_HOST, port: settings.HTTP_PORT })
     .catch(explain('Cannot listen on PUTTHROUGH_HTTP_PORT'));
-  // Only now: had the port been taken, the open calls would have been a running server's.
+  // Only now: had the port been taken, the open calls and the token would have been a running server's.
   await callLog.interruptOpenCalls();
+  await tokens.dropFirstTokensOtherThan(admin);
   const chores = startChores(services, settings, log);
   log.info({ entries: directory.all().length }, 'Attendant started');
 

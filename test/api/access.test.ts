@@ -120,6 +120,20 @@ test('guessing is stopped, without locking out those who are signed in, or calls
   expect(await (await openMediaStream(own)).next('admit')).toEqual({ fallbackExtension: '0' });
 });
 
+test('a new first token replaces the old one, but not from a server that fails to start', async () => {
+  const ADMIN_TOKEN = 'another-admin-token-for-tests';
+  const first = await startAttendant();
+  onTestFinished(() => first.stop());
+  await expect(startAttendant({ ...first.settings, ADMIN_TOKEN })).rejects.toThrow('Cannot listen');
+  expect(await statusOf('me', first.token, 'GET', first)).toBe(200);
+  await first.stop();
+  const second = await startAttendant({ ...first.settings, ADMIN_TOKEN });
+  onTestFinished(() => second.stop());
+  expect([await statusOf('me', first.token, 'GET', second), await statusOf('me', ADMIN_TOKEN, 'GET', second)]).toEqual([
+    401, 200,
+  ]);
+});
+
 test('the first token can be revoked once there is another admin, stays so, and can be made anew', async () => {
   let own = await startAttendant();
   onTestFinished(() => own.stop());

@@ -20,7 +20,7 @@ const PAGE_SIZE = 500;
 const TIME_LIMIT_MS = 30_000;
 // prettier-ignore
 const ATTRIBUTES = [
-  'objectGUID', 'entryUUID', 'displayName', 'cn', 'givenName', 'sn', 'ipPhone', 'telephoneNumber', 'department',
+  'displayName', 'cn', 'givenName', 'sn', 'ipPhone', 'telephoneNumber', 'department',
   'physicalDeliveryOfficeName', 'userAccountControl', 'msExchHideFromAddressLists',
 ];
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -53,7 +53,11 @@ async function fetchPeople({ url, baseDn, filter, bindDn, password }: LdapServer
   const client = new Client({ url, timeout: TIME_LIMIT_MS, connectTimeout: TIME_LIMIT_MS });
   const search = async (wanted: Filter) => {
     const found: LdapEntry[] = [];
-    const options = { filter: wanted, attributes: ATTRIBUTES, explicitBufferAttributes: ['objectGUID'] };
+    const options = {
+      filter: wanted,
+      attributes: ['objectGUID', 'entryUUID', ...ATTRIBUTES],
+      explicitBufferAttributes: ['objectGUID'],
+    };
     for await (const page of client.searchPaginated(baseDn, { ...options, paged: { pageSize: PAGE_SIZE } })) {
       checkRowCount(found.push(...page.searchEntries), url);
     }
@@ -90,7 +94,7 @@ async function fetchPeople({ url, baseDn, filter, bindDn, password }: LdapServer
 function fieldsOf(person: LdapEntry): [string, string][] {
   const values = new Map(Object.entries(person).map(([name, value]) => [name.toLowerCase(), [value].flat()[0]]));
   const textOf = (name: string) => values.get(name.toLowerCase())?.toString() ?? '';
-  return [['id', idOf(person)], ...ATTRIBUTES.slice(2).map((name): [string, string] => [name, textOf(name)])];
+  return [['id', idOf(person)], ...ATTRIBUTES.map((name): [string, string] => [name, textOf(name)])];
 }
 
 /** As Active Directory's own exports write it, so that a file and a sync agree on who is who. */

@@ -10,42 +10,43 @@ const NOT_A_DESK_PHONE = ['home', 'cell', 'fax', 'pager', 'iphone'];
 
 /** Each card's fields, under the headings that a table would have. */
 export function parseVcards(text: string, fileName: string): [string, string][][] {
-  return (
-    text
-      .split(/\r*\n|\r/)
-      // Spaces at the end of a line count only where it is folded (RFC 6350 section 3.2).
-      .map((line, index, lines) => (/^[ \t]/.test(lines[index + 1] ?? '') ? line : line.trimEnd()))
-      .join('\r\n')
-      .split(/^(?=BEGIN:VCARD)/im)
-      .filter((card) => card.trim())
-      .map((card, index) => {
-        try {
-          const [, properties] = ICAL.parse(fromVersion2(card).trim()) as [string, Property[]];
-          return Object.entries(fieldsOf(properties));
-        } catch {
-          // The parser's own message quotes the line, which may be private.
-          throw new InputError(`${fileName}: card ${index + 1} is cut short, or has a line that is not vCard`);
-        }
-      })
-  );
+  // Spaces at the end of a line count only where it is folded (RFC 6350 section 3.2).
+  const lines = text
+    .split(/\r*\n|\r/)
+    .map((line, index, all) => (/^[ \t]/.test(all[index + 1] ?? '') ? line : line.trimEnd()));
+  const cards = lines
+    .join('\r\n')
+    .trim()
+    .split(/^(?=BEGIN:VCARD)/im);
+  return cards.map((card, index) => {
+    try {
+      const [, properties] = ICAL.parse(fromVersion2(card).trim()) as [string, Property[]];
+      return Object.entries(fieldsOf(properties));
+    } catch {
+      // The parser's own message quotes the line, which may be private.
+      throw new InputError(`${fileName}: card ${index + 1} is cut short, or has a line that is not vCard`);
+    }
+  });
 }
 
 /** Outlook and Android still write vCard 2.1, which has bare parameters and quoted-printable text. */
 function fromVersion2(card: string): string {
   if (!/^VERSION:2\.1/im.test(card)) return card;
   return card
-    .replace(
-      /^(.*?);(?:ENCODING=)?QUOTED-PRINTABLE(.*?):((?:.*=\r\n)*.*)/gim,
-      (_, name: string, rest: string, value: string) => {
-        const bytes = value
-          .replaceAll('=\r\n', '')
-          .replace(/=([\dA-F]{2})/gi, (_escape, hex: string) => String.fromCharCode(parseInt(hex, 16)));
-        const charset = /CHARSET=([\w-]+)/i.exec(name + rest)?.[1] ?? 'windows-1252';
-        return `${name}${rest}:${new TextDecoder(charset).decode(Buffer.from(bytes, 'latin1')).replace(/\s+/g, ' ')}`;
-      },
-    )
+    .replace(/^([^:\r\n]*QUOTED-PRINTABLE[^:\r\n]*):((?:.*=\r\n)*.*)/gim, (_, head: string, value: string) => {
+      const charset = /CHARSET=([\w-]+)/i.exec(head)?.[1] ?? 'windows-1252';
+      return `${head.replace(/;(ENCODING=)?QUOTED-PRINTABLE/i, '')}:${decodeQuotedPrintable(value, charset)}`;
+    })
     .replace(/^[^:\s]+/gm, (head) => head.replace(/;(?=[^=;]+(;|$))/g, ';TYPE='))
     .replace(/^VERSION:2\.1/im, 'VERSION:3.0');
+}
+
+/** RFC 2045 section 6.7. The result is one line. */
+function decodeQuotedPrintable(value: string, charset: string): string {
+  const bytes = value
+    .replaceAll('=\r\n', '')
+    .replace(/=([\dA-F]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+  return new TextDecoder(charset).decode(Buffer.from(bytes, 'latin1')).replace(/\s+/g, ' ');
 }
 
 function fieldsOf(properties: Property[]): Record<string, string> {
