@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
 import type { Directory } from '../directory/directory.js';
 import type { Entry } from '../directory/entry.js';
@@ -27,11 +28,12 @@ export class DirectoryGraphs {
   #lastBuilt: Promise<Snapshot>;
 
   constructor(directory: Directory, builder: GraphBuilder, log: Logger) {
+    const [buildNames, buildSurnames] = [unlessUnchanged(builder), unlessUnchanged(builder)];
     const build = async (): Promise<Snapshot> => {
       const [version, entries] = [directory.version, directory.all()];
-      const graphs = await builder.build(await mapGradually(entries, spokenForms));
+      const graphs = await buildNames(await mapGradually(entries, spokenForms));
       const shared = await sharedSurnames(entries);
-      const surnameGraphs = await builder.build(shared.map((surname) => surname.spokenForms));
+      const surnameGraphs = await buildSurnames(shared.map((surname) => surname.spokenForms));
       return {
         version,
         entries,
@@ -59,4 +61,13 @@ export class DirectoryGraphs {
   forCall(): Promise<Snapshot> {
     return Promise.race([this.latest, sleep(MAX_CALL_WAIT_MS, null, { ref: false }).then(() => this.#lastBuilt)]);
   }
+}
+
+/** Most changes, such as a new extension, leave what callers may say as it was. */
+function unlessUnchanged(builder: GraphBuilder): (forms: string[][]) => Promise<Graphs> {
+  let last: { forms: string[][]; graphs: Graphs } | undefined;
+  return async (forms) => {
+    if (!last || !isDeepStrictEqual(forms, last.forms)) last = { forms, graphs: await builder.build(forms) };
+    return last.graphs;
+  };
 }
