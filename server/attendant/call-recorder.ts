@@ -19,11 +19,11 @@ export class CallRecorder {
   constructor({ callSid: id, customParameters }: CallStart, callLog: CallLog, log: Logger) {
     const { sipCallId = null, from = null, to = null } = customParameters ?? {};
     const startedAt = new Date().toISOString();
-    this.#call = { id, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
+    this.#call = { id, to, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
     this.#callLog = callLog;
     this.log = log.child({ callId: id });
     this.log.info({ sipCallId }, 'Call started');
-    this.#writes = this.#attempt(callLog.start({ ...this.#call, sipCallId, from, to }));
+    this.#writes = this.#attempt(callLog.start({ ...this.#call, sipCallId, from }));
   }
 
   /** The reply's time is known only once its audio is made. */

@@ -9,7 +9,10 @@ export const QUARTER_HOUR_MS = 15 * MINUTE_MS;
 /** The bits of `label_facts`: what a label shows about its call. */
 export const LABEL_FACTS = { putThrough: 1, wrongPerson: 2, namedEntry: 4, anynodeRight: 8, grammarRight: 16 };
 
-export type DigestedCall = Pick<CallSummary, 'id' | 'startedAt' | 'outcome' | 'transfers' | 'undialled' | 'label'> & {
+export type DigestedCall = Pick<
+  CallSummary,
+  'id' | 'to' | 'startedAt' | 'outcome' | 'transfers' | 'undialled' | 'label'
+> & {
   turns: Turn[];
 };
 
@@ -54,13 +57,22 @@ export function tenthOf(confidence: number): number {
 }
 
 /** The entries that a call is found under: those that were heard best, dialled or meant. */
-export function entryRows(call: DigestedCall, call_confidence: number | null): Row<'call_entries'>[] {
-  const { id: call_id, startedAt: started_at, outcome: call_outcome, turns, transfers, undialled, label } = call;
+export function entryRows(call: DigestedCall): Row<'call_entries'>[] {
+  const { turns, transfers, undialled, label } = call;
   const heard = turns.map(({ speech }) => (speech?.decision === 'reject' ? undefined : speech?.candidates[0]));
   const ids = [...heard, ...[...transfers, ...undialled].map(({ entry }) => entry)].map((entry) => entry?.id);
+  const { confidence, label_facts } = digest(call);
   return [...new Set([...ids, label?.entryId])]
     .filter((id) => typeof id === 'string')
-    .map((entry_id) => ({ call_id, entry_id, started_at, call_outcome, call_confidence }));
+    .map((entry_id) => ({
+      call_id: call.id,
+      entry_id,
+      started_at: call.startedAt,
+      call_dialled: call.to,
+      call_outcome: call.outcome,
+      call_confidence: confidence,
+      call_label_facts: label_facts,
+    }));
 }
 
 /** Stores everything about a call that can change after its start, except its turns and its end time. */
@@ -75,7 +87,7 @@ export async function writeDigest(transaction: Database, call: DigestedCall): Pr
   };
   await transaction.updateTable('calls').set(columns).where('id', '=', id).execute();
   await transaction.deleteFrom('call_entries').where('call_id', '=', id).execute();
-  const rows = entryRows(call, columns.confidence);
+  const rows = entryRows(call);
   if (rows.length > 0) await transaction.insertInto('call_entries').values(rows).execute();
 }
 

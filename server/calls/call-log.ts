@@ -16,7 +16,7 @@ export class CallLog {
     this.#database = database;
   }
 
-  async start(call: DigestedCall & Pick<CallSummary, 'sipCallId' | 'from' | 'to'>): Promise<void> {
+  async start(call: DigestedCall & Pick<CallSummary, 'sipCallId' | 'from'>): Promise<void> {
     const concurrent = this.#database
       .selectFrom('calls')
       .select((query) => query(query.fn.countAll<number>(), '+', 1).as('count'))

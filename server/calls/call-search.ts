@@ -58,54 +58,49 @@ export async function searchCalls(
   };
 }
 
-/**
- * The most selective filter chooses the index. Without statistics SQLite could as well pick another and read a million
- * rows, so the others are tested as expressions, which no index serves.
- */
+/** The kind of index that serves a filter. */
+function leaderOf(filter: CallFilter): 'sipCallId' | 'caller' | 'entry' | 'label' | 'tenth' | 'time' {
+  if (filter.sipCallId !== undefined) return 'sipCallId';
+  if (filter.from) return 'caller';
+  if (filter.entryId !== undefined) return 'entry';
+  if (filter.labelled) return 'label';
+  return (filter.to ?? filter.outcome ?? filter.minConfidence ?? filter.maxConfidence) === undefined ? 'time' : 'tenth';
+}
+
 function filtered(database: Database, filter: CallFilter) {
   const { since, until, from, to, entryId, outcome, minConfidence, maxConfidence, labelled, sipCallId } = filter;
-  const confidence = minConfidence ?? maxConfidence;
-  const leaders = { sipCallId, from, entryId, labelled: labelled || undefined, outcome, confidence, to };
-  const leader = Object.entries(leaders).find(([, value]) => value !== undefined)?.[0];
-  const column = (name: string, filterName: keyof typeof leaders) =>
-    leader === filterName || (leader === 'outcome' && filterName === 'to')
-      ? sql.ref<string>(name)
-      : sql<string>`coalesce(${sql.ref(name)}, '')`;
-
-  const isByEntry = leader === 'entryId';
+  const leader = leaderOf(filter);
+  // Without statistics SQLite could pick another filter's index and read a million rows; none serves an expression.
+  const indexedIf = (kind: typeof leader, name: string) =>
+    leader === kind ? sql.ref<string>(name) : sql<string>`coalesce(${sql.ref(name)}, '')`;
+  const isByEntry = leader === 'entry';
+  const nearest = (name: 'dialled' | 'outcome' | 'confidence' | 'label_facts') => (isByEntry ? `call_${name}` : name);
   const time = sql.ref<string>(isByEntry ? 'call_entries.started_at' : 'calls.started_at');
-  const id = sql.ref<string>(isByEntry ? 'call_entries.call_id' : 'calls.id');
-  const own = (name: 'outcome' | 'confidence') => (isByEntry ? (`call_${name}` as const) : name);
+  const id = sql.ref<string>(isByEntry ? 'call_id' : 'calls.id');
+
   let query = database
     .selectFrom('calls')
     .$if(entryId !== undefined, (calls) =>
-      calls.innerJoin('call_entries', 'call_id', 'calls.id').where(column('entry_id', 'entryId'), '=', entryId!),
+      calls.innerJoin('call_entries', 'call_id', 'calls.id').where(indexedIf('entry', 'entry_id'), '=', entryId!),
     );
   if (since !== undefined) query = query.where(time, '>=', since);
   if (until !== undefined) query = query.where(time, '<', until);
   if (sipCallId !== undefined) query = query.where('sip_call_id', '=', sipCallId);
-  if (from) query = query.where(column('caller', 'from'), 'in', from);
-  if (to) query = query.where(column('dialled', 'to'), 'in', to);
-  if (labelled !== undefined) query = query.where('label_facts', labelled ? 'is not' : 'is', null);
-  if (minConfidence !== undefined) query = query.where(sql.ref(own('confidence')), '>=', minConfidence);
-  if (maxConfidence !== undefined) query = query.where(sql.ref(own('confidence')), '<=', maxConfidence);
-
-  if (outcome === 'in-progress') query = query.where(sql.ref(own('outcome')), 'is', null);
-  else if (outcome) query = query.where(column(own('outcome'), 'outcome'), '=', outcome);
-
-  if (leader === 'outcome' || leader === 'confidence') {
-    // Listed in full, so that the index gives one run in order of time for each tenth.
-    const [first, last] = [
-      confidence === undefined ? NO_CONFIDENCE : tenthOf(minConfidence ?? 0),
-      tenthOf(maxConfidence ?? 1),
-    ];
-    query = query.where(
-      'confidence_tenth',
-      'in',
-      Array.from({ length: Math.max(1, last - first + 1) }, (_, index) => first + index),
-    );
-  }
+  if (from) query = query.where(indexedIf('caller', 'caller'), 'in', from);
+  if (to) query = query.where(indexedIf('tenth', nearest('dialled')), 'in', to);
+  if (labelled !== undefined) query = query.where(sql.ref(nearest('label_facts')), labelled ? 'is not' : 'is', null);
+  if (minConfidence !== undefined) query = query.where(sql.ref(nearest('confidence')), '>=', minConfidence);
+  if (maxConfidence !== undefined) query = query.where(sql.ref(nearest('confidence')), '<=', maxConfidence);
+  if (outcome === 'in-progress') query = query.where(sql.ref(nearest('outcome')), 'is', null);
+  else if (outcome) query = query.where(indexedIf('tenth', nearest('outcome')), '=', outcome);
+  if (leader === 'tenth') query = query.where('confidence_tenth', 'in', tenthsOf(filter));
   return { query, time, id };
+}
+
+/** Listed in full, so that the index gives one run in order of time for each, and only the head of each is read. */
+function tenthsOf({ minConfidence, maxConfidence }: CallFilter): number[] {
+  const first = (minConfidence ?? maxConfidence) === undefined ? NO_CONFIDENCE : tenthOf(minConfidence ?? 0);
+  return Array.from({ length: Math.max(1, tenthOf(maxConfidence ?? 1) - first + 1) }, (_, index) => first + index);
 }
 
 function readCursor(cursor: string): { time: string; id: string } {

@@ -51,6 +51,8 @@ export interface Tables {
     call_id: string;
     entry_id: string;
     started_at: string;
+    call_dialled: string | null;
+    call_label_facts: number | null;
     call_outcome: string | null;
     call_confidence: number | null;
   };

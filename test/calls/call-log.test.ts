@@ -14,8 +14,8 @@ async function logCall(
   log,
   { id, startedAt, from = null, to = null, outcome, heard, confidence = 0.5, fsg = heard, reached, audio },
 ) {
-  const call = { id, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
-  await log.start({ ...call, sipCallId: null, from, to });
+  const call = { id, to, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
+  await log.start({ ...call, sipCallId: null, from });
   if (heard) {
     const speech = {
       decision: 'confirm',

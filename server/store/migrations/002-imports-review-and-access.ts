@@ -112,10 +112,10 @@ async function upgradeCalls({ schema }: Kysely<Tables>): Promise<void> {
   await index('time', ['started_at', 'id']).execute();
   const byTenth = ['confidence_tenth', 'started_at', 'id', 'confidence'];
   await index('outcome', ['outcome', ...byTenth]).execute();
+  await index('line', ['dialled', ...byTenth]).execute();
   await index('line_and_outcome', ['dialled', 'outcome', ...byTenth]).execute();
-  await index('confidence', [...byTenth, 'dialled']).execute();
+  await index('confidence', byTenth).execute();
   await index('caller', ['caller', ...filtered]).execute();
-  await index('line', ['dialled', ...filtered]).execute();
   await index('quarter_hour', ['quarter_hour', 'outcome', 'concurrent', 'reply_ms']).execute();
   await index('miss', ['quarter_hour', 'missed_name', 'missed_id', 'label_facts'])
     .where(sql.ref('missed_name'), 'is not', null)
@@ -131,6 +131,8 @@ async function addReview({ schema }: Kysely<Tables>): Promise<void> {
     .addColumn('call_id', 'text', partOf('calls'))
     .addColumn('entry_id', 'text', required)
     .addColumn('started_at', 'text', required)
+    .addColumn('call_dialled', 'text')
+    .addColumn('call_label_facts', 'integer')
     .addColumn('call_outcome', 'text')
     .addColumn('call_confidence', 'double precision')
     .addPrimaryKeyConstraint('call_entries_key', ['call_id', 'entry_id'])
@@ -138,7 +140,15 @@ async function addReview({ schema }: Kysely<Tables>): Promise<void> {
   await schema
     .createIndex('call_entries_by_entry')
     .on('call_entries')
-    .columns(['entry_id', 'started_at', 'call_id', 'call_outcome', 'call_confidence'])
+    .columns([
+      'entry_id',
+      'started_at',
+      'call_id',
+      'call_outcome',
+      'call_confidence',
+      'call_dialled',
+      'call_label_facts',
+    ])
     .execute();
   await schema
     .createTable('turn_audio')
