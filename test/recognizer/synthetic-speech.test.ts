@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { readDirectoryFile } from '../../server/directory/directory-file.js';
-import { spokenForms } from '../../server/directory/entry.js';
+import { spokenForms } from '../../server/directory/spoken-forms.js';
 import { loadNeuralModel } from '../../server/recognizer/acoustic/neural/neural-model.js';
 import { DecoderSession } from '../../server/recognizer/decoder-session.js';
 import { loadGrammars } from '../../server/recognizer/grammar/load-grammars.js';

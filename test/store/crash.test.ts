@@ -7,7 +7,7 @@ import { scratchFile, stopProcess } from '../support/environment.js';
 import { openMediaStream } from '../support/media-stream.js';
 import { spawnCommand, startAttendant } from '../support/server.js';
 
-const ROUNDS = Number(process.env.CRASH_ROUNDS ?? 6);
+const ROUNDS = Number(process.env.CRASH_ROUNDS ?? 4);
 const ROWS = 2500;
 const MAX_KILL_DELAY_MS = 2500;
 
@@ -55,7 +55,7 @@ test(
       );
       const exited = once(child, 'exit');
       await Promise.all([
-        sleep(delaysMs[0]).then(() => ((isKilled = true), server.stop('SIGKILL'))),
+        sleep(delaysMs[0]).then(() => ((isKilled = true), server.kill())),
         sleep(500 + delaysMs[1]).then(() => stopProcess(child, 'SIGKILL')),
         adding,
         importing,

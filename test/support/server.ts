@@ -78,7 +78,8 @@ export async function startServer(overrides = {}, role) {
     },
     download: async (path, options) =>
       Buffer.from(await (await request(path, 'GET', undefined, options)).arrayBuffer()),
-    stop: (signal) => stopProcess(child, signal),
+    stop: () => stopProcess(child),
+    kill: () => stopProcess(child, 'SIGKILL'),
   };
 }
 
