@@ -20,7 +20,7 @@ async function outcomeOf({ path, expected }) {
   if (extension !== undefined) return extension === wanted?.extension ? 'put through' : 'put through wrongly';
   const { calls } = await api(`calls?sipCallId=${sipCallId}`);
   const { reply = '' } = (await api(`calls/${calls[0].id}`)).turns.at(-1) ?? {};
-  if (!reply.startsWith('Did you say')) return 'asked to repeat';
+  if (!reply.startsWith('Did you say')) return 'asked again';
   return wanted && reply.includes(wanted.name) ? 'offered the right name' : 'offered another name';
 }
 
