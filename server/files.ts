@@ -5,9 +5,9 @@ import { InputError, messageOf } from './errors.js';
 
 export const MAX_FILE_BYTES = 50e6;
 
-export async function readUserFile(path: string): Promise<Buffer> {
+export async function readUserFile(path: string, maxBytes = MAX_FILE_BYTES): Promise<Buffer> {
   try {
-    if ((await stat(path)).size > MAX_FILE_BYTES) throw new Error(`it is over ${MAX_FILE_BYTES / 1e6} MB`);
+    if ((await stat(path)).size > maxBytes) throw new Error(`it is over ${maxBytes / 1e6} MB`);
     return await readFile(path);
   } catch (error) {
     throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);

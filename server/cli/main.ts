@@ -1,16 +1,16 @@
 import { Command, Option } from 'commander';
 import { InputError } from '../errors.js';
-import { MODELS, SEARCHES } from '../recognizer/settings.js';
 import type { CallOptions } from './commands/call.js';
 import type { ImportCommandOptions } from './commands/import.js';
 import type { Role } from './commands/serve.js';
+import type { TrainOptions } from './commands/train.js';
 import type { RecognizerOptions } from './file-recognizer.js';
+import { MODEL_FLAGS, RECOGNIZER_FLAGS, withSettingFlags } from './setting-flags.js';
 
 // Each command is imported only when it runs: the gateway has no use for the dictionary or the model.
 const program = new Command('putthrough').description('A telephone auto-attendant that puts callers through by name.');
 
-program
-  .command('serve')
+withSettingFlags(program.command('serve'), RECOGNIZER_FLAGS)
   .description('answer calls, and serve the API')
   .addOption(new Option('--role <role>', 'run only this half').choices(['gateway', 'attendant']))
   .action(async ({ role }: { role?: Role }) => (await import('./commands/serve.js')).serve(role));
@@ -69,11 +69,8 @@ program
   .action(async (file: string) => (await import('./commands/backup.js')).restoreBackup(file));
 
 const recognizerCommand = (name: string) =>
-  program
-    .command(name)
+  withSettingFlags(program.command(name), RECOGNIZER_FLAGS)
     .requiredOption('--directory <file>', 'a CSV file with the columns id, name and extension')
-    .addOption(new Option('--model <model>', 'the acoustic model').choices(MODELS))
-    .addOption(new Option('--search <search>', 'the network that answers').choices(SEARCHES))
     .option('--json', 'print JSON');
 
 recognizerCommand('recognize')
@@ -88,6 +85,29 @@ recognizerCommand('eval')
   .argument('<manifest>', 'a TSV file with the columns path and expected')
   .action(async (manifest: string, options: RecognizerOptions) =>
     (await import('./commands/eval.js')).evaluateManifest(manifest, options),
+  );
+
+const training = program.command('train').description('train for the GMM model, from labelled recordings');
+const trainingCommand = (name: string) =>
+  withSettingFlags(training.command(name), MODEL_FLAGS).requiredOption('--out <folder>', 'a new folder for the result');
+const fillerCommand = (kind: 'fillers' | 'garbage', gaussianCounts: string[], usual: string) =>
+  trainingCommand(kind)
+    .argument('<manifest>', 'a TSV file with the columns path and text')
+    .option('--directory <file>', 'lets the manifest give an expected id in place of a text')
+    .addOption(new Option('--gaussians <count>', 'in each state').choices(gaussianCounts).default(usual))
+    .action(async (manifest: string, options: TrainOptions) =>
+      (await import('./commands/train.js')).train(kind, manifest, options),
+    );
+
+fillerCommand('fillers', ['1', '3', '5', '7'], '5').description('train monophones for the filler search');
+fillerCommand('garbage', ['1', '3', '5', '7', '12', '24'], '24').description('train the garbage model');
+
+trainingCommand('adapt')
+  .description('adapt the model to recorded names, and keep it if it does better on speakers held out')
+  .argument('<manifest>', 'a TSV file with the columns path, expected and speaker')
+  .requiredOption('--directory <file>', 'the entries that the manifest expects')
+  .action(async (manifest: string, options: TrainOptions) =>
+    (await import('./commands/train.js')).adapt(manifest, options),
   );
 
 try {

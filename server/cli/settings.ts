@@ -7,10 +7,10 @@ import type { DialPolicy } from '../directory/dial-policy.js';
 import type { LdapServer } from '../directory/import/ldap.js';
 import { InputError } from '../errors.js';
 import { EXTENSION } from '../extension.js';
-import { DEFAULT_RECOGNIZER_SETTINGS, SEARCHES, type RecognizerSettings } from '../recognizer/settings.js';
+import { CHECKS, MODELS, SEARCHES, withDefaults, type RecognizerSettings } from '../recognizer/settings.js';
 import { shippedPath } from '../shipped.js';
 
-const PREFIX = 'PUTTHROUGH_';
+export const PREFIX = 'PUTTHROUGH_';
 const PEOPLE_WITH_NUMBERS = '(&(objectClass=person)(|(telephoneNumber=*)(ipPhone=*)))';
 
 interface Format<T> {
@@ -108,10 +108,19 @@ export const SETTINGS = {
   DRACHTIO_PORT: setting(port, 9022),
   DRACHTIO_SECRET: setting(matching(/^[^\s|]+$/, 'text with no spaces and no "|"'), undefined),
 
-  SEARCH: setting(oneOf(...SEARCHES), DEFAULT_RECOGNIZER_SETTINGS.search),
-  ANYNODE_N1: setting(between(1, 40), DEFAULT_RECOGNIZER_SETTINGS.leadingTopN),
-  ANYNODE_N2: setting(between(1, 40), DEFAULT_RECOGNIZER_SETTINGS.trailingTopN),
-  ENTRANCE_PENALTY: setting(between(0, 12, 'number'), DEFAULT_RECOGNIZER_SETTINGS.entrancePenalty),
+  // Where these have no value here, the model has its own.
+  MODEL: setting(oneOf(...MODELS), undefined),
+  MODEL_DIR: setting(anyText, undefined),
+  DICTIONARY: setting(anyText, undefined),
+  SEARCH: setting(oneOf(...SEARCHES), undefined),
+  FILLER_DIR: setting(anyText, undefined),
+  ANYNODE_N1: setting(between(1, 40), undefined),
+  ANYNODE_N2: setting(between(1, 40), undefined),
+  ENTRANCE_PENALTY: setting(between(0, 200, 'number'), undefined),
+  WORD_PENALTY: setting(between(0, 200, 'number'), undefined),
+  CHECKS: setting(oneOf(...CHECKS), undefined),
+  DM_THRESHOLD: setting(between(0, 1, 'number'), undefined),
+  DS_THRESHOLD: setting(between(-500, 500, 'number'), undefined),
   // One core is left for the gateway and the attendant's own loop.
   DECODER_THREADS: setting(between(1, 64), Math.max(1, Math.min(4, availableParallelism() - 1))),
 };
@@ -142,12 +151,20 @@ export function required<Name extends keyof Settings>(settings: Settings, name: 
 }
 
 export function recognizerSettings(settings: Settings): RecognizerSettings {
-  return {
+  return withDefaults({
+    model: settings.MODEL,
+    modelFolder: settings.MODEL_DIR,
+    dictionaryFile: settings.DICTIONARY,
     search: settings.SEARCH,
+    fillerFolder: settings.FILLER_DIR,
     leadingTopN: settings.ANYNODE_N1,
     trailingTopN: settings.ANYNODE_N2,
     entrancePenalty: settings.ENTRANCE_PENALTY,
-  };
+    wordPenalty: settings.WORD_PENALTY,
+    checks: settings.CHECKS,
+    maxDegreeOfMatch: settings.DM_THRESHOLD,
+    minDegreeOfStability: settings.DS_THRESHOLD,
+  });
 }
 
 export function dialPolicy({ COUNTRY, ALLOWED_PREFIXES }: Settings): DialPolicy {

@@ -17,6 +17,7 @@ import { SAMPLE_SOURCE } from '../directory/entry-store.js';
 import { FILE_SOURCE } from '../directory/import/plan.js';
 import { seedDirectory, type Seed } from '../directory/seed.js';
 import { InputError, messageOf } from '../errors.js';
+import { loadPhonetics } from '../recognizer/acoustic/load.js';
 import { loadGrammars } from '../recognizer/grammar/load-grammars.js';
 import { DecoderPool } from '../recognizer/workers/decoder-pool.js';
 import { GraphBuilder } from '../recognizer/workers/graph-builder.js';
@@ -32,6 +33,9 @@ import { startChores } from './start-chores.js';
 export async function startAttendant(settings: Settings, log: Logger): Promise<{ close(): Promise<void> }> {
   const gateway = gatewayToken(settings);
   const grammars = await loadGrammars(settings.GRAMMAR_DIR);
+  const recognizer = recognizerSettings(settings);
+  // A folder or dictionary at fault is reported here, in plain words, and not as the crash of a thread.
+  if (recognizer.model === 'gmm') await loadPhonetics(recognizer);
   const jobs = new Jobs(databasePath(settings));
   const ldap = new LdapSync(ldapServer(settings), jobs);
   await prepareDataFolder(settings);
@@ -44,8 +48,8 @@ export async function startAttendant(settings: Settings, log: Logger): Promise<{
   const directory = await Directory.open(database);
   const callLog = new CallLog(database);
 
-  const makeBuilder = () => new GraphBuilder(grammars, settings.ENTRANCE_PENALTY);
-  const makeDecoders = () => new DecoderPool(recognizerSettings(settings), log);
+  const makeBuilder = () => new GraphBuilder(grammars, recognizer);
+  const makeDecoders = () => new DecoderPool(recognizer, log);
   const makeVoice = (speaker: 'caller' | 'attendant') => new Voice(speaker === 'caller' ? 'rms' : 'slt');
   const trials = new TrialRecognizer({ makeBuilder, makeDecoders, makeVoice });
   const builder = makeBuilder();

@@ -1,28 +1,15 @@
 import { dictionary } from 'cmu-pronouncing-dictionary';
+import { byIpa, ENGLISH_IPA } from './ipa.js';
 import { guessPhones } from './letter-to-sound.js';
-import { parsePhones, type Phone, type Pronunciation } from './phones.js';
-import { spokenWords, WORD_IN_PHONES } from './words.js';
+import { Lexicon } from './lexicon.js';
+import { parsePhones, type Phone } from './phones.js';
+import { spokenWords } from './words.js';
 
-const MAX_PRONUNCIATIONS = 12;
 const ACRONYM = /^[A-Z]{1,4}$/;
 
-const phonesByWord = new Map<string, Phone[][]>();
-
-/** The ways to say a text, from CMUdict or else from its spelling. Empty only if it has no letter or digit. */
-export function pronounce(text: string): Pronunciation[] {
-  const words = text
-    .split(WORD_IN_PHONES)
-    .flatMap((part, index) => (index % 2 === 1 ? [[parsePhones(part)]] : spokenWords(part).map(phonesOf)));
-  if (words.length === 0) return [];
-  let pronunciations: Pronunciation[] = [[]];
-  for (const variants of words) {
-    const starts = pronunciations;
-    pronunciations = variants
-      .flatMap((phones) => starts.map((start) => [...start, phones]))
-      .slice(0, MAX_PRONUNCIATIONS);
-  }
-  return pronunciations;
-}
+/** From CMUdict, or else from the spelling. */
+export const englishLexicon = new Lexicon({ phonesByIpa: byIpa(ENGLISH_IPA), wordsOf: spokenWords, phonesOf });
+export const { pronounce } = englishLexicon;
 
 /** Whether the dictionary lacks this one of `spokenWords`, so that its sound comes from its spelling. */
 export function isGuessed(word: string): boolean {
@@ -30,18 +17,9 @@ export function isGuessed(word: string): boolean {
 }
 
 function phonesOf(word: string): Phone[][] {
-  let variants = phonesByWord.get(word);
-  if (!variants) {
-    const lowerCase = word.toLowerCase();
-    const listed = lookUp(lowerCase);
-    const all = [
-      ...(listed.length > 0 ? listed : guessPhones(lowerCase)),
-      ...(ACRONYM.test(word) ? [spell(word)] : []),
-    ];
-    variants = [...new Map(all.map((phones) => [phones.join(), phones])).values()];
-    phonesByWord.set(word, variants);
-  }
-  return variants;
+  const lowerCase = word.toLowerCase();
+  const listed = lookUp(lowerCase);
+  return [...(listed.length > 0 ? listed : guessPhones(lowerCase)), ...(ACRONYM.test(word) ? [spell(word)] : [])];
 }
 
 /** CMUdict lists further pronunciations as "word(2)", "word(3)". */

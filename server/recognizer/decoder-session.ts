@@ -1,6 +1,6 @@
 import { Framer } from '../audio/samples.js';
 import type { Recognition } from './recognition.js';
-import type { Recognizer } from './recognizer.js';
+import type { Recognizer, TurnInProgress } from './recognizer.js';
 import { TurnAudio } from './turn-audio.js';
 
 /** The pause that ends a turn. The turn is decoded at the shortest, and the less sure the result, the longer we wait. */
@@ -18,15 +18,17 @@ export type SessionEvent =
  * caller goes on, `speech` comes again, and then a result for all that they have said.
  */
 export class DecoderSession {
-  readonly #recognizer: Pick<Recognizer, 'recognize'>;
+  readonly #recognizer: Pick<Recognizer, 'startTurn'>;
   readonly #framer = new Framer();
   readonly #turn = new TurnAudio();
+  #inProgress: TurnInProgress;
   #isAwaitingEnd = false;
   #isFull = false;
   #atLatestPause: Recognition | undefined;
 
-  constructor(recognizer: Pick<Recognizer, 'recognize'>) {
+  constructor(recognizer: Pick<Recognizer, 'startTurn'>) {
     this.#recognizer = recognizer;
+    this.#inProgress = recognizer.startTurn();
   }
 
   /** Audio may come in pieces of any size. Wait for one call to finish before making the next. */
@@ -40,11 +42,12 @@ export class DecoderSession {
         this.#isAwaitingEnd = true;
         this.#atLatestPause = undefined;
       }
+      this.#inProgress.push(this.#turn.takeNew());
       const { pauseMs, lengthMs } = this.#turn;
       this.#isFull = lengthMs >= MAX_TURN_MS;
       if (!this.#isAwaitingEnd || (pauseMs < END_PAUSE_MS.sureName && !this.#isFull)) continue;
 
-      const recognition = (this.#atLatestPause ??= await this.#recognizer.recognize(this.#turn));
+      const recognition = (this.#atLatestPause ??= await this.#inProgress.recognize());
       if (pauseMs >= endPauseMs(recognition) || this.#isFull) {
         this.#isAwaitingEnd = false;
         events.push({ type: 'heard', recognition, samples: this.#turn.samples(), pauseMs });
@@ -55,6 +58,7 @@ export class DecoderSession {
 
   nextTurn(): void {
     this.#turn.clear();
+    this.#inProgress = this.#recognizer.startTurn();
     this.#isAwaitingEnd = false;
     this.#isFull = false;
   }

@@ -1,4 +1,4 @@
-import { FRAME_MS, joinSamples, levelDb } from '../audio/samples.js';
+import { FRAME_MS, Framer, joinSamples, levelDb } from '../audio/samples.js';
 import { VoiceActivity } from '../audio/voice-activity.js';
 
 /** Shorter sounds are clicks. A clipped "yes" has about twice this much voice. */
@@ -7,10 +7,18 @@ const ONSET_FRAMES = 60 / FRAME_MS;
 const LEAD_IN_FRAMES = 500 / FRAME_MS;
 const TAIL_FRAMES = 300 / FRAME_MS;
 
+/** A recording as a call would keep it: without its long silences. */
+export function speechOf(samples: Int16Array): Int16Array {
+  const turn = new TurnAudio();
+  for (const frame of new Framer().push(samples)) turn.add(frame);
+  return turn.samples();
+}
+
 /** Gathers one turn's speech from a line's frames, leaving long silences out. */
 export class TurnAudio {
   readonly #voiceActivity = new VoiceActivity();
   #kept: Int16Array[] = [];
+  #takenCount = 0;
   #leadIn: Int16Array[] = [];
   #voicedRun = 0;
   #framesSinceSpeech = Infinity;
@@ -41,9 +49,17 @@ export class TurnAudio {
     return joinSamples(this.#kept);
   }
 
+  /** What has been kept since the last call. */
+  takeNew(): Int16Array {
+    const fresh = this.#kept.slice(this.#takenCount);
+    this.#takenCount = this.#kept.length;
+    return joinSamples(fresh);
+  }
+
   /** Starts the next turn. What is known of the line's noise stays. */
   clear(): void {
     this.#kept = [];
+    this.#takenCount = 0;
     this.#voicedRun = 0;
     this.#framesSinceSpeech = Infinity;
   }

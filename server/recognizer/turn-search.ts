@@ -1,50 +1,72 @@
 import type { FrameScores } from './acoustic/model.js';
+import { DegreeWatcher, type Degrees } from './confidence/degrees.js';
 import type { Match } from './confidence/rank.js';
 import type { Graphs } from './graphs.js';
-import { Decoder, type NamePath, type SearchSettings, type Span } from './search/decoder.js';
+import { PROFILES, type Profile, type Shortfall } from './profiles.js';
+import { AnynodeScores } from './search/anynode-scores.js';
+import { Decoder, type NamePath, type Pruning, type Search, type Span } from './search/decoder.js';
 import type { Network } from './search/network.js';
-import type { RecognizerSettings } from './settings.js';
-
-type Pruning = Pick<SearchSettings, 'beam' | 'unitBeam' | 'maxTokens' | 'maxLag'>;
+import { usesFillers, type RecognizerSettings } from './settings.js';
 
 const MAX_NAMES = 5;
-const WIDE: Pruning = { beam: 15, unitBeam: 12, maxTokens: 400, maxLag: Infinity };
-/** For the searches that only matter when they fit well. */
-const NARROW: Pruning = { beam: 12, unitBeam: 10, maxTokens: 100, maxLag: 20 };
-/** For speech so unlike any name that none survives the usual beam. */
-const WIDEST: Pruning = { beam: 40, unitBeam: Infinity, maxTokens: 800, maxLag: Infinity };
 
-/** A search runs to its end without yielding, so one decoder's buffers serve a whole thread. */
-const decoder = new Decoder();
+type SearchName = RecognizerSettings['search'];
 
-export type LocatedMatch = Match & Span;
+export interface LocatedMatch extends Match, Span {
+  /** Of its path over the best path of the same network that passes no name, in the model's own units. */
+  lead: number;
+  /** Only from the search that answers, and only when the settings check them. */
+  degrees: Degrees | undefined;
+}
+
+interface NameSearch {
+  name: SearchName;
+  decoder: Decoder;
+  watcher: DegreeWatcher | undefined;
+}
 
 /** The searches that can be run over one turn's frame scores, with results on a common scale. */
 export class TurnSearch {
-  readonly #whole: Span;
-  readonly #scores: FrameScores;
+  readonly scores: FrameScores;
   readonly #graphs: Graphs;
   readonly #settings: RecognizerSettings;
-  /** Running totals over frames: of the best unit, and of the leading anynode. */
-  readonly #bestTotals = [0];
-  readonly #anynodeTotals = [0];
+  readonly #profile: Profile;
+  readonly #anynodes: AnynodeScores;
+  /** Those that keep up with the audio. The anynode search is first, because it settles what the anynodes score. */
+  readonly #running: NameSearch[];
 
-  constructor(scores: FrameScores, graphs: Graphs, settings: RecognizerSettings) {
-    this.#whole = { startFrame: 0, endFrame: scores.frameCount };
-    this.#scores = scores;
+  constructor(
+    scores: FrameScores,
+    graphs: Graphs,
+    settings: RecognizerSettings,
+    profile: Profile = PROFILES[settings.model],
+  ) {
+    this.scores = scores;
     this.#graphs = graphs;
     this.#settings = settings;
-    for (let frame = 0; frame < scores.frameCount; frame++) {
-      this.#bestTotals.push(this.#bestTotals[frame]! + scores.anynode(frame, 1));
-      this.#anynodeTotals.push(this.#anynodeTotals[frame]! + scores.anynode(frame, settings.leadingTopN));
-    }
+    this.#profile = profile;
+    this.#anynodes = new AnynodeScores(settings);
+    this.#running = [...new Set(['anynode', 'fsg', settings.search] as const)].map((name) => this.#startSearch(name));
+  }
+
+  get #whole(): Span {
+    return { startFrame: 0, endFrame: this.scores.frameCount };
+  }
+
+  /** Searches the frames that have come since the last call. */
+  catchUp(): void {
+    for (const { decoder } of this.#running) decoder.advanceTo(this.scores.frameCount);
   }
 
   /** The best names of one network in the whole turn. The one that answers always has some, if any fits the length. */
-  names(search: 'anynode' | 'fsg'): LocatedMatch[] {
-    if (search !== this.#settings.search) return this.#findNames(search, this.#whole, NARROW);
-    const matches = this.#findNames(search, this.#whole, WIDE);
-    return matches.length > 0 ? matches : this.#findNames(search, this.#whole, WIDEST);
+  names(name: SearchName): LocatedMatch[] {
+    this.catchUp();
+    const matches = this.#readNames(
+      this.#running.find((search) => search.name === name)!,
+      this.#whole,
+    );
+    if (matches.length > 0 || name !== this.#settings.search) return matches;
+    return this.#readNames(this.#startSearch(name, this.#profile.pruning.widest), this.#whole);
   }
 
   around({ startFrame, endFrame }: Span): Record<'before' | 'after', Span> {
@@ -58,41 +80,73 @@ export class TurnSearch {
 
   /** Finds only names that are said plainly. */
   namesIn(span: Span): LocatedMatch[] {
-    return this.#findNames('anynode', span, NARROW);
+    const decoder = this.#decoder({ network: this.#graphs.anynode, startFrame: span.startFrame });
+    return this.#readNames({ name: 'anynode', decoder, watcher: undefined }, span);
   }
 
-  /** How far the best sentence of a network without names falls short of the best unit at each frame. */
+  /** How badly the best sentence of a network without names fits the whole turn. */
   misfitOf(network: Network): number {
-    return sumOver(this.#bestTotals, this.#whole) - this.#decode(network, this.#whole, NARROW).noNameScore;
+    const score = this.#scoreOf(network, this.#whole);
+    const { names, noNameScore } = this.#running[0]!.decoder.result();
+    const belowSpotted = Math.max(noNameScore, names[0]?.score ?? -Infinity) - score;
+    return this.#profile.commandMisfit({ ...this.#shortfall(score, this.#whole), belowSpotted });
   }
 
   /** The lead over the anynode of the best sentence of a network without names. */
   gainOf(network: Network, span: Span): number {
-    return this.#decode(network, span, NARROW).noNameScore - sumOver(this.#anynodeTotals, span);
+    return this.#profile.gainScale * (this.#scoreOf(network, span) - this.#anynodes.total('leading', span));
   }
 
-  #findNames(search: 'anynode' | 'fsg', span: Span, pruning: Pruning): LocatedMatch[] {
+  #scoreOf(network: Network, { startFrame, endFrame }: Span): number {
+    return this.#decoder({ network, startFrame }).advanceTo(endFrame).result().noNameScore;
+  }
+
+  #pruningOf(name: SearchName): Pruning {
+    const { spotting, grammar, narrow } = this.#profile.pruning;
+    if (name === 'fsg') return this.#settings.search === name ? grammar : narrow;
+    // Fillers do not keep step with the anynodes, so a lag behind those says nothing.
+    return { ...spotting, maxLag: name === 'anynode' ? spotting.maxLag + this.#settings.entrancePenalty : Infinity };
+  }
+
+  #startSearch(name: SearchName, pruning = this.#pruningOf(name)): NameSearch {
+    const { entryCount, silenceUnit } = this.#graphs;
+    const network = usesFillers(name) ? this.#graphs.filler! : this.#graphs[name];
+    const isChecked = name === this.#settings.search && this.#settings.checks !== 'none';
+    const tolerance = this.#profile.matchTolerance;
+    const watcher = isChecked ? new DegreeWatcher(network, { entryCount, silenceUnit, tolerance }) : undefined;
+    return { name, watcher, decoder: this.#decoder({ network, pruning, watcher }) };
+  }
+
+  #decoder(search: Pick<Search, 'network'> & Partial<Search>): Decoder {
+    const { pruning, entryEmphasis } = this.#profile;
+    const shared = { scores: this.scores, anynodes: this.#anynodes, maxNames: MAX_NAMES, entryEmphasis };
+    return new Decoder({ ...shared, pruning: pruning.narrow, ...search });
+  }
+
+  #readNames({ name, decoder, watcher }: NameSearch, span: Span): LocatedMatch[] {
     const { entrancePenalty, phoneReward } = this.#graphs;
-    const { names, noNameScore } = this.#decode(this.#graphs[search], span, pruning);
-    // A grammar has no entrance penalty; it is charged here so that the two networks' gains compare.
-    const baseline = search === 'anynode' ? noNameScore : sumOver(this.#anynodeTotals, span) + entrancePenalty;
-    const acousticScore = (path: NamePath) =>
-      path.nameScore - phoneReward * path.phoneCount + (search === 'anynode' ? entrancePenalty : 0);
+    const { names, noNameScore } = decoder.advanceTo(span.endFrame).result();
+    const heard = (path: NamePath) =>
+      path.nameScore - phoneReward * path.phoneCount + (name === 'fsg' ? 0 : entrancePenalty);
+    const [best] = names;
+    if (!best) return [];
+    // A grammar has no entrance penalty; it is charged here so that the networks' gains compare.
+    const noName = name === 'fsg' ? this.#anynodes.total('leading', span) + entrancePenalty : noNameScore;
+    // Carrier words may gain by chance, and any name beats a weak filler, so the name's own frames set a limit.
+    const ownGain = best.nameScore - this.#anynodes.total('leading', best);
+    const baseline = Math.max(noName, best.score - ownGain - this.#profile.maxGainAroundName);
     return names.map((path) => ({
       entry: path.name,
       startFrame: path.startFrame,
       endFrame: path.endFrame,
-      gain: path.score - baseline,
-      misfit: sumOver(this.#bestTotals, path) - acousticScore(path),
+      lead: path.score - noNameScore,
+      gain: this.#profile.gainScale * (path.score - baseline),
+      misfit: this.#profile.nameMisfit(this.#shortfall(heard(path), path)),
+      degrees: watcher?.degreesOf(path.token),
     }));
   }
 
-  #decode(network: Network, span: Span, pruning: Pruning) {
-    const { leadingTopN, trailingTopN } = this.#settings;
-    return decoder.decode(network, this.#scores, span, { ...pruning, leadingTopN, trailingTopN, maxNames: MAX_NAMES });
+  #shortfall(score: number, span: Span): Shortfall {
+    return { belowBest: this.#anynodes.total('best', span) - score, frameCount: span.endFrame - span.startFrame };
   }
-}
-
-function sumOver(totals: number[], { startFrame, endFrame }: Span): number {
-  return totals[endFrame]! - totals[startFrame]!;
 }

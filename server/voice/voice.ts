@@ -8,7 +8,7 @@ const CACHE_BYTES = 32 * 1024 * 1024;
 export interface Utterance {
   text: string;
   /** One of Flite's voices. */
-  speaker: 'slt' | 'rms';
+  speaker: 'slt' | 'rms' | 'awb' | 'kal16';
 }
 
 /** Offline speech, made on a thread of its own and cached. */
@@ -23,6 +23,8 @@ export class Voice {
   constructor(speaker: Utterance['speaker'] = 'slt') {
     this.#cache = new LRUCache({
       maxSize: CACHE_BYTES,
+      // Speech that is still being made may be pushed out of a full cache, and is wanted all the same.
+      ignoreFetchAbort: true,
       sizeCalculation: (samples) => samples.byteLength + 1,
       fetchMethod: (text) => this.#thread.run({ text: anyAscii(text), speaker }),
     });

@@ -5,7 +5,7 @@ import { rank } from '../../server/recognizer/confidence/rank.js';
 const NO_DOUBT = { isOnlyFromFallback: false, isUnwanted: false };
 const match = (entry, gain, misfit = 3) => ({ entry, gain, misfit });
 const confidenceOf = (anynode, grammar, entryCount = 240) =>
-  rank(anynode, grammar, entryCount).find(({ entry }) => entry === 0).confidence;
+  rank(anynode, grammar, entryCount, 4).find(({ entry }) => entry === 0).confidence;
 
 test('the grammar raises confidence by agreeing, and lowers it by disagreeing', () => {
   const alone = confidenceOf([match(0, 12)], []);
@@ -25,11 +25,11 @@ test.each([
   ['no name', [match(0, -10, 20)], NO_DOUBT, 'reject'],
   ["the caller's own name", [match(0, 25)], { ...NO_DOUBT, isUnwanted: true }, 'confirm'],
 ])('%s', (_, matches, doubts, decision) => {
-  expect(decide(rank(matches, [], 240), doubts)).toBe(decision);
+  expect(decide(rank(matches, [], 240, 4), doubts)).toBe(decision);
 });
 
 test('where only the grammar has a good answer, it leads and is confirmed', () => {
-  const ranked = rank([match(0, -10, 20)], [match(1, 30)], 240);
+  const ranked = rank([match(0, -10, 20)], [match(1, 30)], 240, 4);
   expect(ranked[0].entry).toBe(1);
   expect(decide(ranked, { ...NO_DOUBT, isOnlyFromFallback: true })).toBe('confirm');
 });

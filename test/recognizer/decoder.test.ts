@@ -3,16 +3,19 @@ import { expect, test } from 'vitest';
 import { PHONES } from '../../server/lexicon/phones.js';
 import { ctcTopology, UNIT_COUNT } from '../../server/recognizer/acoustic/neural/ctc-topology.js';
 import { Posteriors } from '../../server/recognizer/acoustic/neural/posteriors.js';
+import { DegreeWatcher } from '../../server/recognizer/confidence/degrees.js';
 import { expandGrammar } from '../../server/recognizer/grammar/expand-grammar.js';
 import { parseJsgf } from '../../server/recognizer/grammar/jsgf-parser.js';
+import { AnynodeScores } from '../../server/recognizer/search/anynode-scores.js';
+import { Backtrace } from '../../server/recognizer/search/backtrace.js';
 import { compileNetwork } from '../../server/recognizer/search/compile-network.js';
 import { Decoder } from '../../server/recognizer/search/decoder.js';
-import { anynodeGraph } from '../../server/recognizer/search/word-graph.js';
+import { TRAILING_ANYNODE } from '../../server/recognizer/search/network.js';
+import { anynodeGraph, fillerGraph } from '../../server/recognizer/search/word-graph.js';
 
 const FEW_PHONES = PHONES.slice(0, 3);
 const OPEN_BEAM = { beam: Infinity, unitBeam: Infinity, maxTokens: Infinity, maxLag: Infinity };
 const WORDS = { a: [[['AA']]], b: [[['AE', 'AH']], [['AH']]] };
-const decoder = new Decoder();
 
 const list = (item, maxLength) => fc.array(item, { minLength: 1, maxLength });
 const names = list(list(list(list(fc.constantFrom(...FEW_PHONES), 2), 2), 2), 6);
@@ -24,12 +27,24 @@ const frames = list(fc.array(fc.integer({ min: -9000, max: 0 }), { minLength: 4,
 );
 
 function decode(graph, pronunciations, scores, settings) {
+  const {
+    maxNames,
+    leadingTopN,
+    trailingTopN,
+    topology = ctcTopology,
+    entryEmphasis = 0,
+    watch,
+    ...pruning
+  } = settings;
   const network = compileNetwork(graph, {
-    topology: ctcTopology,
+    topology,
     names: pronunciations,
     pronounce: (word) => WORDS[word],
   });
-  return decoder.decode(network, scores, { startFrame: 0, endFrame: scores.frameCount }, settings);
+  const anynodes = new AnynodeScores({ leadingTopN, trailingTopN });
+  const watcher = watch?.(network);
+  const decoder = new Decoder({ network, scores, anynodes, pruning, maxNames, entryEmphasis, watcher });
+  return { ...decoder.advanceTo(scores.frameCount).result(), watcher };
 }
 
 /*
@@ -50,11 +65,11 @@ function plainViterbi(scores) {
   const silence = (ends) =>
     best(
       ends,
-      state(ends, (frame) => scores.units(frame)[0]),
+      state(ends, (frame) => scores.at(frame).units[0]),
     );
   const chain = (ends, pronunciation, reward) =>
     ctcTopology.statesOf(pronunciation).reduce((before, { unit, loopScore, startsPhone, isOptional }) => {
-      const after = state(plus(before, startsPhone ? reward : 0), (frame) => scores.units(frame)[unit], loopScore);
+      const after = state(plus(before, startsPhone ? reward : 0), (frame) => scores.at(frame).units[unit], loopScore);
       return isOptional ? best(before, after) : after;
     }, ends);
   const say = (reward) => (ends, pronunciations) =>
@@ -65,7 +80,7 @@ function plainViterbi(scores) {
       silence(
         best(
           ends,
-          state(ends, (frame) => scores.anynode(frame, topN)),
+          state(ends, (frame) => scores.at(frame).anynode(topN)),
         ),
       ),
     name: say(ctcTopology.phoneReward),
@@ -117,6 +132,82 @@ test('with the beam open, a grammar search agrees with a plain exhaustive Viterb
   fc.assert(fc.property(names, frames, small, check), { numRuns: 1000 });
 });
 
+test('with the beam open, a filler search with emphasized first frames agrees with a plain exhaustive Viterbi', () => {
+  const hmm = (...units) => units.map((unit) => ({ unit, passScore: -0.3, loopScore: -0.1, isOptional: false }));
+  const chains = { AA: hmm(1, 2), AE: hmm(2), AH: hmm(3, 1) };
+  const statesOf = (words) => words.flat().flatMap((phone) => chains[phone]);
+  const topology = { ...ctcTopology, phoneReward: 0, fillers: [hmm(1), hmm(3, 2)], statesOf };
+  const check = (pronunciations, scores, entrancePenalty, wordPenalty, entryEmphasis, maxNames) => {
+    const settings = { ...OPEN_BEAM, leadingTopN: 2, trailingTopN: 2, maxNames, topology, entryEmphasis };
+    const found = decode(fillerGraph(entrancePenalty, wordPenalty), pronunciations, scores, settings);
+    const through = (ends, states) =>
+      states.reduce((before, { unit, passScore, loopScore }) => {
+        const heard = (frame) => scores.at(frame).units[unit];
+        const emphasis = (frame) => (frame < scores.frameCount ? heard(frame) - scores.at(frame).anynode(2) : 0);
+        const entering = before.map((score, frame) => score + passScore + entryEmphasis * emphasis(frame));
+        return state(entering, heard, loopScore);
+      }, ends);
+    const loop = (ends) => {
+      for (let pass = 0; pass < scores.frameCount; pass++) {
+        const fillers = topology.fillers.map((chain) => through(plus(ends, -wordPenalty), chain));
+        ends = best(ends, through(ends, [topology.silence]), ...fillers);
+      }
+      return ends;
+    };
+    const lead = loop([0, ...Array(scores.frameCount).fill(-Infinity)]);
+    const said = (forms) => best(...forms.map((words) => through(plus(lead, -entrancePenalty), statesOf(words))));
+    expectSameRanking(
+      found.names,
+      pronunciations.map((forms) => loop(said(forms)).at(-1)),
+      maxNames,
+    );
+    expect(found.noNameScore).toBeCloseTo(lead.at(-1), 3);
+  };
+  fc.assert(fc.property(names, frames, fc.nat(6), fc.nat(6), fc.constantFrom(0, 1.2), small, check), { numRuns: 500 });
+});
+
+/** Frames in each of which the given units have the given scores, and all others -20. */
+const framesOf = (...rows) =>
+  new Posteriors(
+    Float32Array.from(rows.flatMap((row) => Array.from({ length: UNIT_COUNT }, (_, unit) => row[unit] ?? -20))),
+  );
+
+test('a backtrace gives the unit of every frame', () => {
+  const scores = framesOf({ 0: 0 }, { 1: 0 }, { 1: 0 }, { 0: 0 }, { 2: 0 }, { 9: 0 });
+  const settings = {
+    ...OPEN_BEAM,
+    leadingTopN: 2,
+    trailingTopN: 2,
+    maxNames: 1,
+    watch: (network) => new Backtrace(network),
+  };
+  const { names: found, watcher } = decode(anynodeGraph(0), [[[['AA', 'AE']]]], scores, settings);
+  expect([...watcher.unitsOf(found[0].token)].slice(1)).toEqual([1, 1, 0, 2, TRAILING_ANYNODE]);
+});
+
+test('the degrees are taken over the frames of the name that are not blank, against other entries only', () => {
+  const alone = { start: 0, end: 1, arcs: [{ from: 0, to: 1, speech: { kind: 'name' }, score: 0 }] };
+  const [AA, AE, AH, AO] = [1, 2, 3, 4];
+  // The first two entries begin alike, and the first has a second pronunciation that must not count as its rival.
+  const entries = [[[['AA', 'AE', 'AO']], [['AA', 'AE', 'AO', 'B']]], [[['AA', 'AH', 'AO']]]];
+  const scores = framesOf({ 0: 0 }, { [AA]: 0 }, { [AE]: 0, [AH]: -4 }, { 0: 0 }, { [AO]: -3, 9: 0 }, { 0: 0 });
+  const watch = (network) => new DegreeWatcher(network, { entryCount: 2, silenceUnit: 0, tolerance: 1 });
+  const { names: found, watcher } = decode(alone, entries, scores, {
+    ...OPEN_BEAM,
+    leadingTopN: 2,
+    trailingTopN: 2,
+    maxNames: 2,
+    watch,
+  });
+  // Three frames count. The lead is 0 in the shared phone and then 4; the last phone is 3 under the best unit.
+  const degrees = (match, stability) => ({
+    match: expect.closeTo(match),
+    stability: expect.closeTo(stability),
+    unsignedStability: expect.closeTo(Math.abs(stability)),
+  });
+  expect(found.map(({ token }) => watcher.degreesOf(token))).toEqual([degrees(1 / 3, 8 / 3), degrees(2 / 3, -8 / 3)]);
+});
+
 test('it reports the frames that the name lay in, even with a tight beam', () => {
   const spoken = [0, 9, 0, 1, 0, 2, 0, 9, 0];
   const scores = new Posteriors(
@@ -130,6 +221,6 @@ test('it reports the frames that the name lay in, even with a tight beam', () =>
 test('an anynode scores the mean probability of the best N units, or the blank if that is better', () => {
   const frame = (...probabilities) =>
     new Posteriors(Float32Array.from({ length: UNIT_COUNT }, (_, n) => Math.log(probabilities[n] ?? 1e-9)));
-  expect(frame(0.1, 0.6, 0.3).anynode(0, 2)).toBeCloseTo(Math.log(0.45));
-  expect(frame(0.4, 0.5, 0.1).anynode(0, 3)).toBeCloseTo(Math.log(0.4));
+  expect(frame(0.1, 0.6, 0.3).at(0).anynode(2)).toBeCloseTo(Math.log(0.45));
+  expect(frame(0.4, 0.5, 0.1).at(0).anynode(3)).toBeCloseTo(Math.log(0.4));
 });

@@ -2,26 +2,27 @@ import fc from 'fast-check';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { readDirectoryFile } from '../../server/directory/directory-file.js';
 import { spokenForms } from '../../server/directory/spoken-forms.js';
-import { loadNeuralModel } from '../../server/recognizer/acoustic/neural/neural-model.js';
+import { loadAcousticModel, loadPhonetics } from '../../server/recognizer/acoustic/load.js';
 import { DecoderSession } from '../../server/recognizer/decoder-session.js';
 import { loadGrammars } from '../../server/recognizer/grammar/load-grammars.js';
 import { buildGraphs } from '../../server/recognizer/graphs.js';
 import { withEntries } from '../../server/recognizer/recognition.js';
 import { Recognizer } from '../../server/recognizer/recognizer.js';
-import { DEFAULT_RECOGNIZER_SETTINGS } from '../../server/recognizer/settings.js';
+import { withDefaults } from '../../server/recognizer/settings.js';
 import { DecoderPool } from '../../server/recognizer/workers/decoder-pool.js';
 import { shippedPath } from '../../server/shipped.js';
 import { silence, speech, tone } from '../support/audio.js';
 import { silentLog } from '../support/environment.js';
 
+const settings = withDefaults();
 let names, graphs, recognizerWith, recognizer;
 
 beforeAll(async () => {
   const entries = await readDirectoryFile(shippedPath('directory/sample.csv'));
-  const [model, grammars] = [await loadNeuralModel(), await loadGrammars(shippedPath('grammars'))];
-  graphs = buildGraphs({ spokenForms: entries.map(spokenForms), grammars, entrancePenalty: 4 });
+  const [model, grammars] = [await loadAcousticModel(settings), await loadGrammars(shippedPath('grammars'))];
+  graphs = buildGraphs({ spokenForms: entries.map(spokenForms), grammars }, await loadPhonetics(settings), settings);
   names = entries.map(({ name }) => name);
-  recognizerWith = (change) => new Recognizer(model, { ...graphs, ...change?.(graphs) }, DEFAULT_RECOGNIZER_SETTINGS);
+  recognizerWith = (change) => new Recognizer(model, { ...graphs, ...change?.(graphs) }, settings);
   recognizer = recognizerWith();
 });
 
@@ -116,7 +117,7 @@ test('steady noise that follows digital silence starts no turn, and a name in it
 });
 
 test('a crashed decoder thread fails its own calls and is replaced', async () => {
-  const pool = new DecoderPool(DEFAULT_RECOGNIZER_SETTINGS, silentLog);
+  const pool = new DecoderPool(settings, silentLog);
   await pool.start(1);
   onTestFinished(() => pool.close());
   const samples = await speech('Gordon Smith', 1000);

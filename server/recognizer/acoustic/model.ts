@@ -3,15 +3,23 @@ import type { Pronunciation } from '../../lexicon/phones.js';
 /** The boundary between scoring and search. All scores are natural logarithms; higher is better. */
 export interface FrameScores {
   readonly frameCount: number;
-  /** A score for each of the model's units. */
-  units(frame: number): Float32Array;
-  /** The score of speech that is no name: the mean of the best `topN` units. */
-  anynode(frame: number, topN: number): number;
+  /** A model whose units are costly scores only those that the search has active. */
+  at(frame: number, activeUnits: () => Int32Array): ScoredFrame;
+}
+
+/** Holds until the next frame is asked for. */
+export interface ScoredFrame {
+  readonly units: Float32Array;
+  best(): number;
+  /** The score of speech that is no name: the mean of the best `topN` active units, or silence if that is better. */
+  anynode(topN: number): number;
 }
 
 export interface HmmState {
   readonly unit: number;
   readonly startsPhone: boolean;
+  /** Paid once by each path through the state. */
+  readonly passScore: number;
   readonly loopScore: number;
   /** May be skipped. Never true of a chain's first or last state, or of two in a row. */
   readonly isOptional: boolean;
@@ -22,10 +30,19 @@ export interface Topology {
   readonly silence: HmmState;
   /** What each phone of a name adds to its path, whatever the audio. */
   readonly phoneReward: number;
+  /** The chains that stand for other speech in the filler and garbage searches. */
+  readonly fillers: readonly (readonly HmmState[])[];
   statesOf(pronunciation: Pronunciation): HmmState[];
 }
 
+/** Scores one turn. */
+export interface TurnScorer {
+  /** A model that works frame by frame returns the scores so far, always as the same object. */
+  push(samples: Int16Array): FrameScores | undefined;
+  /** The scores of all the audio so far. More may be pushed afterwards. */
+  settle(): Promise<FrameScores>;
+}
+
 export interface AcousticModel {
-  readonly topology: Topology;
-  score(samples: Int16Array): Promise<FrameScores>;
+  startTurn(): TurnScorer;
 }

@@ -14,8 +14,6 @@ export interface RankedMatch extends Match {
 /** Frames are far from independent, so raw score differences overstate the odds. */
 const RIVAL_SCALE = 0.45;
 const LISTED_SCALE = 0.3;
-/** A sentence that fits the grammar is more likely to hold a name, and cannot hide one inside other words. */
-const GRAMMAR_BONUS = 4;
 /** The directory size at which the scales were chosen. A larger one matches more speech by chance. */
 const REFERENCE_ENTRY_COUNT = 240;
 
@@ -23,8 +21,8 @@ const REFERENCE_ENTRY_COUNT = 240;
  * Merges the two networks' names, best first. A name's confidence is its share among its rivals, times the chance that
  * any listed name was said. So a good grammar result strengthens the same name, and weakens a different one.
  */
-export function rank(anynode: Match[], grammar: Match[], entryCount: number): RankedMatch[] {
-  const favoured = grammar.map((match) => ({ ...match, gain: match.gain + GRAMMAR_BONUS }));
+export function rank(anynode: Match[], grammar: Match[], entryCount: number, grammarBonus: number): RankedMatch[] {
+  const favoured = grammar.map((match) => ({ ...match, gain: match.gain + grammarBonus }));
   const matches = [...anynode, ...favoured]
     .sort((a, b) => b.gain - a.gain)
     .filter((match, index, all) => all.findIndex(({ entry }) => entry === match.entry) === index);

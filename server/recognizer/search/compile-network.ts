@@ -19,11 +19,11 @@ export function compileNetwork(graph: WordGraph, vocabulary: Vocabulary): Networ
   const emptyArcs = arcsByJunction(graph.arcs.filter((arc) => arc.speech.kind === 'nothing'));
   const spokenArcs = graph.arcs.filter((arc) => arc.speech.kind !== 'nothing');
 
-  const afterAnynodes = new Set(spokenArcs.filter((arc) => arc.speech.kind === 'anynode').map((arc) => arc.to));
-  const junctions = new Set([graph.start, ...spokenArcs.map((arc) => arc.to)]);
-  const nodeOf = new Map(
-    [...junctions].map((junction) => [junction, builder.addJunction(afterAnynodes.has(junction))]),
+  const pinned = new Set(
+    spokenArcs.flatMap(({ speech, to }) => (['anynode', 'filler'].includes(speech.kind) ? [to] : [])),
   );
+  const junctions = new Set([graph.start, ...spokenArcs.map((arc) => arc.to)]);
+  const nodeOf = new Map([...junctions].map((junction) => [junction, builder.addJunction(pinned.has(junction))]));
 
   function addSpeech({ speech, to, score }: WordArc, wordTree: PrefixTree): Entrance[] {
     const exit = { to: nodeOf.get(to)!, score: 0, name: NO_NAME, phoneCount: 0 };
@@ -32,6 +32,11 @@ export function compileNetwork(graph: WordGraph, vocabulary: Vocabulary): Networ
       const node = builder.addState({ unit, loopScore: 0 }, true);
       builder.addExit(node, exit);
       return [{ node, score }];
+    }
+    if (speech.kind === 'filler') {
+      const fillerTree = new PrefixTree(builder, { entranceScore: score, isPinned: true });
+      for (const chain of topology.fillers) fillerTree.add(chain, exit);
+      return fillerTree.entrances;
     }
     if (speech.kind === 'words') {
       for (const words of vocabulary.pronounce(speech.text)) wordTree.add(topology.statesOf(words), { ...exit, score });

@@ -1,20 +1,42 @@
 import type { FrameScores } from '../acoustic/model.js';
+import type { AnynodeScores } from './anynode-scores.js';
 import { JUNCTION, LEADING_ANYNODE, NO_NAME, type Network } from './network.js';
 import { NO_TOKEN, Tokens } from './tokens.js';
 
-export interface SearchSettings {
-  /** N1 and N2: how many of the best units the leading and the trailing anynode average. */
-  leadingTopN: number;
-  trailingTopN: number;
+export interface Pruning {
   /** Paths this far behind the best one that has not finished a name are dropped. */
   beam: number;
   /** A state is not entered at a frame where it scores this far under the leading anynode. */
   unitBeam: number;
   /** The beam narrows while more paths than this are alive. */
   maxTokens: number;
-  maxNames: number;
-  /** The search gives up once every path is this far behind a path that stays in the leading anynode. */
+  /** Paths this far behind one that stays in the leading anynode are dropped too. */
   maxLag: number;
+}
+
+export interface FrameLimits {
+  bestUnitScore: number;
+  lowestKeptScore: number;
+}
+
+/** Sees every frame's tokens, and so can follow a path through their `source`. */
+export interface Watcher {
+  watch(tokens: Tokens, unitScores: Float32Array, limits: FrameLimits): void;
+}
+
+export interface Search {
+  network: Network;
+  scores: FrameScores;
+  anynodes: AnynodeScores;
+  pruning: Pruning;
+  maxNames: number;
+  /**
+   * A state's first frame counts this much more, for or against, beside the anynode. Otherwise a wrong name can hurry
+   * through the phones that it lacks and linger on those that it has.
+   */
+  entryEmphasis: number;
+  startFrame?: number;
+  watcher?: Watcher;
 }
 
 /** From `startFrame` up to, not including, `endFrame`. */
@@ -30,6 +52,8 @@ export interface NamePath extends Span {
   score: number;
   /** Of the name's own frames. */
   nameScore: number;
+  /** Where the path ends, for a watcher. */
+  token: number;
 }
 
 export interface Decoding {
@@ -48,53 +72,98 @@ interface WordLink extends Span {
 
 const HISTOGRAM_BINS = 64;
 
-/** Viterbi search by token passing (Young, Russell and Thornton, 1989). It keeps its buffers between runs. */
+/** Needed only while one frame is worked on, so all of a thread's searches share them. */
+const scratch = {
+  firstAtNode: new Int32Array(0),
+  histogram: new Int32Array(HISTOGRAM_BINS),
+  isUnitListed: new Uint8Array(0),
+  activeUnits: new Int32Array(0),
+};
+
+/** One Viterbi search by token passing (Young, Russell and Thornton, 1989), which can go on as more frames come. */
 export class Decoder {
+  readonly #search: Search;
+  readonly #links: WordLink[] = [];
   #tokens = new Tokens();
   #previous = new Tokens();
-  #firstAtNode = new Int32Array(0);
-  #links: WordLink[] = [];
+  #nextFrame: number;
   /** The lowest score that survives the latest frame. */
   #threshold = -Infinity;
-  readonly #histogram = new Int32Array(HISTOGRAM_BINS);
+  #anynodeTotal = 0;
 
-  decode(network: Network, scores: FrameScores, span: Span, settings: SearchSettings): Decoding {
-    if (this.#firstAtNode.length < network.unit.length) {
-      this.#firstAtNode = new Int32Array(network.unit.length).fill(NO_TOKEN);
+  constructor(search: Search) {
+    const { network, maxNames, startFrame = 0 } = search;
+    this.#search = search;
+    this.#nextFrame = startFrame;
+    if (scratch.firstAtNode.length < network.unit.length) {
+      scratch.firstAtNode = new Int32Array(network.unit.length).fill(NO_TOKEN);
     }
-    this.#links = [];
-    this.#threshold = -Infinity;
-    this.#tokens.open(this.#firstAtNode, settings.maxNames);
-    this.#tokens.offer(network.start, 0, NO_NAME, 0);
+    if (scratch.activeUnits.length < network.unitCount) {
+      scratch.activeUnits = new Int32Array(network.unitCount);
+      scratch.isUnitListed = new Uint8Array(network.unitCount);
+    }
+    this.#tokens.open(scratch.firstAtNode, maxNames);
+    this.#tokens.offer(network.start, 0, NO_NAME, 0, NO_TOKEN);
     this.#tokens.seal();
-
-    let anynodeScore = 0;
-    for (let frame = span.startFrame; frame < span.endFrame; frame++) {
-      [this.#previous, this.#tokens] = [this.#tokens, this.#previous];
-      this.#tokens.open(this.#firstAtNode, settings.maxNames);
-      const bestScore = this.#takeSteps(network, scores, frame, settings);
-      this.#threshold = this.#findThreshold(bestScore, settings);
-      this.#takeExits(network, frame + 1);
-      this.#tokens.seal();
-      anynodeScore += scores.anynode(frame, settings.leadingTopN);
-      if (!this.#tokens.hasAnyAbove(anynodeScore - settings.maxLag)) return { names: [], noNameScore: -Infinity };
-    }
-    return this.#readResult(network, settings.maxNames);
   }
 
+  advanceTo(endFrame: number): this {
+    const { scores, anynodes, pruning, maxNames, watcher } = this.#search;
+    while (this.#nextFrame < endFrame && this.#tokens.count > 0) {
+      const frame = this.#nextFrame++;
+      [this.#previous, this.#tokens] = [this.#tokens, this.#previous];
+      const scored = scores.at(frame, this.#listActiveUnits);
+      anynodes.settle(frame, scored);
+      this.#tokens.open(scratch.firstAtNode, maxNames);
+      this.#anynodeTotal += anynodes.leading[frame]!;
+      const bestScore = this.#takeSteps(frame, scored.units);
+      this.#threshold = Math.max(this.#findThreshold(bestScore), this.#anynodeTotal - pruning.maxLag);
+      this.#takeExits(frame + 1);
+      this.#tokens.seal();
+      watcher?.watch(this.#tokens, scored.units, {
+        bestUnitScore: anynodes.best[frame]!,
+        lowestKeptScore: this.#threshold,
+      });
+    }
+    return this;
+  }
+
+  /** The units of the states that the surviving paths can step into, each once. */
+  readonly #listActiveUnits = (): Int32Array => {
+    const { unit, isPinned, steps } = this.#search.network;
+    const { first, target } = steps;
+    const { activeUnits, isUnitListed } = scratch;
+    const previous = this.#previous;
+    const threshold = this.#threshold;
+    let count = 0;
+    for (let token = 0; token < previous.count; token++) {
+      const node = previous.node[token]!;
+      if (previous.score[token]! < threshold && !isPinned[node]) continue;
+      for (let step = first[node]!, end = first[node + 1]!; step < end; step++) {
+        const toUnit = unit[target[step]!]!;
+        if (toUnit < 0 || isUnitListed[toUnit]) continue;
+        isUnitListed[toUnit] = 1;
+        activeUnits[count++] = toUnit;
+      }
+    }
+    isUnitListed.fill(0);
+    return activeUnits.subarray(0, count);
+  };
+
   /** Moves every surviving path on by one frame. Returns the best score among those that have passed no name. */
-  #takeSteps(network: Network, scores: FrameScores, frame: number, settings: SearchSettings): number {
+  #takeSteps(frame: number, unitScores: Float32Array): number {
+    const { network, anynodes, pruning, entryEmphasis } = this.#search;
     const { unit, isPinned } = network;
     const { first, target, score: stepScore } = network.steps;
     const previous = this.#previous;
     const tokens = this.#tokens;
     const threshold = this.#threshold;
-    const { beam } = settings;
-    const unitScores = scores.units(frame);
-    const leadingScore = scores.anynode(frame, settings.leadingTopN);
-    const trailingScore = scores.anynode(frame, settings.trailingTopN);
-    const unitThreshold = leadingScore - settings.unitBeam;
+    const { beam } = pruning;
+    const leadingScore = anynodes.leading[frame]!;
+    const trailingScore = anynodes.trailing[frame]!;
+    const unitThreshold = leadingScore - pruning.unitBeam;
     let bestScore = -Infinity;
+    let floor = this.#anynodeTotal - pruning.maxLag;
 
     for (let token = 0; token < previous.count; token++) {
       const node = previous.node[token]!;
@@ -109,19 +178,21 @@ export class Decoder {
         const to = target[step]!;
         const toUnit = unit[to]!;
         const heard = toUnit >= 0 ? unitScores[toUnit]! : toUnit === LEADING_ANYNODE ? leadingScore : trailingScore;
-        const score = startScore + stepScore[step]! + heard;
-        if ((heard < unitThreshold || score < bestScore - beam) && !isPinned[to]) continue;
-        if (score > bestScore && name === NO_NAME) bestScore = score;
-        tokens.offer(to, score, name, link);
+        const emphasis = to === node || toUnit < 0 ? 0 : entryEmphasis * (heard - leadingScore);
+        const score = startScore + stepScore[step]! + heard + emphasis;
+        if ((heard < unitThreshold || score < floor) && !isPinned[to]) continue;
+        if (score > bestScore && name === NO_NAME) floor = Math.max(floor, (bestScore = score) - beam);
+        tokens.offer(to, score, name, link, token);
       }
     }
     return bestScore;
   }
 
-  #findThreshold(bestScore: number, { beam, maxTokens }: SearchSettings): number {
+  #findThreshold(bestScore: number): number {
+    const { beam, maxTokens } = this.#search.pruning;
     const tokens = this.#tokens;
     if (tokens.count <= maxTokens) return bestScore - beam;
-    const histogram = this.#histogram.fill(0);
+    const histogram = scratch.histogram.fill(0);
     const binWidth = beam / HISTOGRAM_BINS;
     for (let token = 0; token < tokens.count; token++) {
       const bin = Math.floor((bestScore - tokens.score[token]!) / binWidth);
@@ -133,7 +204,8 @@ export class Decoder {
   }
 
   /** Passes the paths that stand at the end of a word on to the junction after it. */
-  #takeExits({ exits, isPinned }: Network, endFrame: number): void {
+  #takeExits(endFrame: number): void {
+    const { exits, isPinned } = this.#search.network;
     const tokens = this.#tokens;
     const links = this.#links;
     for (let token = 0, count = tokens.count; token < count; token++) {
@@ -144,8 +216,8 @@ export class Decoder {
         const endScore = tokens.score[token]! + exits.score[exit]!;
         const name = exits.name[exit]!;
         if (name === NO_NAME) {
-          tokens.offer(junction, endScore, tokens.name[token]!, tokens.link[token]!);
-        } else if (tokens.offer(junction, endScore, name, links.length)) {
+          tokens.offer(junction, endScore, tokens.name[token]!, tokens.link[token]!, token);
+        } else if (tokens.offer(junction, endScore, name, links.length, token)) {
           const { startFrame, startScore } = links[tokens.link[token]!]!;
           links.push({ startFrame, endFrame, startScore, endScore, phoneCount: exits.phoneCount[exit]! });
         }
@@ -153,7 +225,9 @@ export class Decoder {
     }
   }
 
-  #readResult({ endScores }: Network, maxNames: number): Decoding {
+  /** The best paths that could end at the latest frame. */
+  result(): Decoding {
+    const { endScores } = this.#search.network;
     const tokens = this.#tokens;
     const paths = new Map<number, NamePath>();
     let noNameScore = -Infinity;
@@ -164,10 +238,10 @@ export class Decoder {
         noNameScore = Math.max(noNameScore, score);
       } else if (score > (paths.get(name)?.score ?? -Infinity)) {
         const { startFrame, endFrame, startScore, endScore, phoneCount } = this.#links[tokens.link[token]!]!;
-        paths.set(name, { name, startFrame, endFrame, phoneCount, score, nameScore: endScore - startScore });
+        paths.set(name, { name, startFrame, endFrame, phoneCount, score, nameScore: endScore - startScore, token });
       }
     }
     const names = [...paths.values()].sort((a, b) => b.score - a.score || a.name - b.name);
-    return { names: names.slice(0, maxNames), noNameScore };
+    return { names: names.slice(0, this.#search.maxNames), noNameScore };
   }
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
 import type { HmmState } from '../acoustic/model.js';
-import { JUNCTION, type Arcs, type Network } from './network.js';
+import { JUNCTION, NO_NAME, SEVERAL_NAMES, type Arcs, type Network } from './network.js';
 
 const MAX_STEPS = 20_000_000;
 
@@ -15,19 +15,24 @@ export interface Exit {
 export class NetworkBuilder {
   readonly #unit: number[] = [];
   readonly #isPinned: number[] = [];
+  readonly #owner: number[] = [];
   readonly #steps = { from: [] as number[], target: [] as number[], score: [] as number[] };
   readonly #exits: (Exit & { from: number })[] = [];
 
   addJunction(isPinned: boolean): number {
-    this.#isPinned.push(Number(isPinned));
-    return this.#unit.push(JUNCTION) - 1;
+    return this.#addNode(JUNCTION, isPinned);
   }
 
   addState({ unit, loopScore }: Pick<HmmState, 'unit' | 'loopScore'>, isPinned = false): number {
-    this.#isPinned.push(Number(isPinned));
-    const node = this.#unit.push(unit) - 1;
+    const node = this.#addNode(unit, isPinned);
     this.addStep(node, node, loopScore);
     return node;
+  }
+
+  /** Notes that a name's path goes through the node. */
+  claim(node: number, name: number): void {
+    const owner = this.#owner[node];
+    this.#owner[node] = owner === NO_NAME || owner === name ? name : SEVERAL_NAMES;
   }
 
   addStep(from: number, to: number, score: number): void {
@@ -58,7 +63,22 @@ export class NetworkBuilder {
       name: exitRows.arrange(exitField('name'), Int32Array),
       phoneCount: exitRows.arrange(exitField('phoneCount'), Int32Array),
     };
-    return { unit: sharedCopy(this.#unit), isPinned: sharedCopy(this.#isPinned), steps, exits, start, endScores };
+    return {
+      unit: sharedCopy(this.#unit),
+      unitCount: 1 + this.#unit.reduce((most, unit) => Math.max(most, unit), 0),
+      owner: sharedCopy(this.#owner),
+      isPinned: sharedCopy(this.#isPinned),
+      steps,
+      exits,
+      start,
+      endScores,
+    };
+  }
+
+  #addNode(unit: number, isPinned: boolean): number {
+    this.#isPinned.push(Number(isPinned));
+    this.#owner.push(NO_NAME);
+    return this.#unit.push(unit) - 1;
   }
 }
 

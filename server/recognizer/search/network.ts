@@ -4,6 +4,7 @@ export const TRAILING_ANYNODE = -2;
 export const JUNCTION = -3;
 
 export const NO_NAME = -1;
+export const SEVERAL_NAMES = -2;
 
 /** Arcs in compressed rows: those of node `n` are `first[n]` up to `first[n + 1]`. */
 export interface Arcs {
@@ -18,7 +19,11 @@ export interface Arcs {
  */
 export interface Network {
   readonly unit: Int32Array;
-  /** 1 where the beam does not apply: the anynodes must stay alive to meet a name at any frame. */
+  /** More than any unit. */
+  readonly unitCount: number;
+  /** The name that a state is part of; `SEVERAL_NAMES` where they begin alike, and `NO_NAME` outside them. */
+  readonly owner: Int32Array;
+  /** 1 where the beam does not apply: anynodes and fillers must stay alive to meet a name at any frame. */
   readonly isPinned: Int32Array;
   /** Into states. A state's loop is one of these. */
   readonly steps: Arcs;

@@ -20,12 +20,14 @@ export class PrefixTree {
   readonly #builder: NetworkBuilder;
   readonly #entranceScore: number;
   readonly #phoneReward: number;
+  readonly #isPinned: boolean;
   readonly #root: Pick<Branch, 'firstChild'> = { firstChild: undefined };
 
-  constructor(builder: NetworkBuilder, { entranceScore = 0, phoneReward = 0 } = {}) {
+  constructor(builder: NetworkBuilder, { entranceScore = 0, phoneReward = 0, isPinned = false } = {}) {
     this.#builder = builder;
     this.#entranceScore = entranceScore;
     this.#phoneReward = phoneReward;
+    this.#isPinned = isPinned;
   }
 
   add(states: readonly HmmState[], exit: Exit): void {
@@ -33,6 +35,7 @@ export class PrefixTree {
     let parent: Branch | undefined;
     for (const state of states) {
       const branch = this.#find(state, parent) ?? this.#grow(state, parent, grandparent);
+      this.#builder.claim(branch.node, exit.name);
       grandparent = parent;
       parent = branch;
     }
@@ -46,11 +49,11 @@ export class PrefixTree {
   }
 
   #grow(state: HmmState, parent: Branch | undefined, grandparent: Branch | undefined): Branch {
-    const node = this.#builder.addState(state);
-    const reward = state.startsPhone ? this.#phoneReward : 0;
-    if (parent) this.#builder.addStep(parent.node, node, reward);
-    else this.entrances.push({ node, score: this.#entranceScore + reward });
-    if (grandparent && parent?.state.isOptional) this.#builder.addStep(grandparent.node, node, reward);
+    const node = this.#builder.addState(state, this.#isPinned);
+    const score = state.passScore + (state.startsPhone ? this.#phoneReward : 0);
+    if (parent) this.#builder.addStep(parent.node, node, score);
+    else this.entrances.push({ node, score: this.#entranceScore + score });
+    if (grandparent && parent?.state.isOptional) this.#builder.addStep(grandparent.node, node, score);
     const holder = parent ?? this.#root;
     return (holder.firstChild = { state, node, firstChild: undefined, nextSibling: holder.firstChild });
   }

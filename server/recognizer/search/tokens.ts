@@ -1,6 +1,7 @@
 import { NO_NAME } from './network.js';
 
 export const NO_TOKEN = -1;
+const INITIAL_ROOM = 256;
 
 /**
  * The live paths at one frame, as parallel arrays. A node keeps its best path that has passed no name, and the best
@@ -8,12 +9,14 @@ export const NO_TOKEN = -1;
  */
 export class Tokens {
   count = 0;
-  node = new Int32Array(1024);
-  score = new Float64Array(1024);
-  name = new Int32Array(1024);
+  node = new Int32Array(INITIAL_ROOM);
+  score = new Float64Array(INITIAL_ROOM);
+  name = new Int32Array(INITIAL_ROOM);
   /** An index into the decoder's word links. */
-  link = new Int32Array(1024);
-  #nextAtNode = new Int32Array(1024);
+  link = new Int32Array(INITIAL_ROOM);
+  /** The token that this one came from: in the frame before, or at a junction in the same frame. */
+  source = new Int32Array(INITIAL_ROOM);
+  #nextAtNode = new Int32Array(INITIAL_ROOM);
   #firstAtNode: Int32Array = new Int32Array(0);
   #maxNames = 0;
 
@@ -28,13 +31,8 @@ export class Tokens {
     for (let token = 0; token < this.count; token++) this.#firstAtNode[this.node[token]!] = NO_TOKEN;
   }
 
-  hasAnyAbove(score: number): boolean {
-    for (let token = 0; token < this.count; token++) if (this.score[token]! > score) return true;
-    return false;
-  }
-
   /** Keeps the path if it is among the node's best, and says whether it did. */
-  offer(node: number, score: number, name: number, link: number): boolean {
+  offer(node: number, score: number, name: number, link: number, source: number): boolean {
     let token = this.#firstAtNode[node]!;
     // Nearly every node holds one token or none; keeping those cases short lets the compiler inline them.
     if (token !== NO_TOKEN && this.name[token] !== name) token = this.#findRival(token, name);
@@ -43,6 +41,7 @@ export class Tokens {
     this.score[token] = score;
     this.name[token] = name;
     this.link[token] = link;
+    this.source[token] = source;
     return true;
   }
 
@@ -78,6 +77,7 @@ export class Tokens {
     this.score = doubled(this.score, Float64Array);
     this.name = doubled(this.name, Int32Array);
     this.link = doubled(this.link, Int32Array);
+    this.source = doubled(this.source, Int32Array);
     this.#nextAtNode = doubled(this.#nextAtNode, Int32Array);
   }
 }

@@ -3,6 +3,7 @@ export type Speech =
   | { kind: 'nothing' }
   | { kind: 'words'; text: string }
   | { kind: 'name' }
+  | { kind: 'filler' }
   | { kind: 'anynode'; side: 'leading' | 'trailing' };
 
 export interface WordArc {
@@ -33,6 +34,26 @@ export function anynodeGraph(entrancePenalty: number): WordGraph {
       ...optional(0, { kind: 'anynode', side: 'leading' }),
       ...optional(1, { kind: 'name' }, -entrancePenalty),
       ...optional(2, { kind: 'anynode', side: 'trailing' }),
+    ],
+  };
+}
+
+/** At most one name, between loops over the fillers. Each filler that a path passes costs it the word penalty. */
+export function fillerGraph(entrancePenalty: number, wordPenalty: number): WordGraph {
+  const loop = (junction: number): WordArc => ({
+    from: junction,
+    to: junction,
+    speech: { kind: 'filler' },
+    score: -wordPenalty,
+  });
+  return {
+    start: 0,
+    end: 2,
+    arcs: [
+      loop(0),
+      { from: 0, to: 1, speech: { kind: 'name' }, score: -entrancePenalty },
+      loop(1),
+      ...[0, 1].map((from): WordArc => ({ from, to: 2, speech: { kind: 'nothing' }, score: 0 })),
     ],
   };
 }

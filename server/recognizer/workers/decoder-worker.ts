@@ -1,6 +1,6 @@
 import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
-import { loadNeuralModel } from '../acoustic/neural/neural-model.js';
+import { loadAcousticModel } from '../acoustic/load.js';
 import { DecoderSession } from '../decoder-session.js';
 import { Recognizer } from '../recognizer.js';
 import type { RecognizerSettings } from '../settings.js';
@@ -11,14 +11,15 @@ const post = (message: FromWorker) => {
   port.postMessage(message);
 };
 
-const model = await loadNeuralModel();
+const settings = workerData as RecognizerSettings;
+const model = await loadAcousticModel(settings);
 const sessions = new Map<number, { decoder: DecoderSession; turn: number }>();
 post({ type: 'ready' });
 
 // One message at a time, so that a session's audio waits while it is being decoded.
 for await (const [message] of on(port, 'message') as AsyncIterable<[ToWorker]>) {
   if (message.type === 'open' || message.type === 'clip') {
-    const recognizer = new Recognizer(model, message.graphs, workerData as RecognizerSettings);
+    const recognizer = new Recognizer(model, message.graphs, settings);
     if (message.type === 'open') sessions.set(message.session, { decoder: new DecoderSession(recognizer), turn: 0 });
     else post({ type: 'clip', session: message.session, recognition: await recognizer.recognizeClip(message.samples) });
   } else if (message.type === 'close') {

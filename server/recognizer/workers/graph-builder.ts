@@ -2,24 +2,25 @@ import { Piscina } from 'piscina';
 import { shippedPath } from '../../shipped.js';
 import type { Grammars } from '../grammar/load-grammars.js';
 import type { Graphs, GraphSource } from '../graphs.js';
+import type { RecognizerSettings } from '../settings.js';
 
 /** Builds graphs on a thread of its own, which keeps the dictionary and the pronunciations made so far. */
 export class GraphBuilder {
-  readonly #thread = new Piscina<GraphSource, Graphs>({
-    filename: shippedPath('dist/recognizer/workers/graph-worker.js'),
-    minThreads: 1,
-    maxThreads: 1,
-  });
+  readonly #thread: Piscina<GraphSource, Graphs>;
   readonly #grammars: Grammars;
-  readonly #entrancePenalty: number;
 
-  constructor(grammars: Grammars, entrancePenalty: number) {
+  constructor(grammars: Grammars, settings: RecognizerSettings) {
     this.#grammars = grammars;
-    this.#entrancePenalty = entrancePenalty;
+    this.#thread = new Piscina({
+      filename: shippedPath('dist/recognizer/workers/graph-worker.js'),
+      workerData: settings,
+      minThreads: 1,
+      maxThreads: 1,
+    });
   }
 
   build(spokenForms: string[][]): Promise<Graphs> {
-    return this.#thread.run({ spokenForms, grammars: this.#grammars, entrancePenalty: this.#entrancePenalty });
+    return this.#thread.run({ spokenForms, grammars: this.#grammars });
   }
 
   close(): Promise<void> {

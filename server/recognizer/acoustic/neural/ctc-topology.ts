@@ -13,6 +13,7 @@ const GAP_BETWEEN_WORDS_SCORE = -0.12;
 const blank = (loopScore: number, isOptional: boolean): HmmState => ({
   unit: BLANK_UNIT,
   startsPhone: false,
+  passScore: 0,
   loopScore,
   isOptional,
 });
@@ -20,14 +21,18 @@ const gapWith = (loopScore: number) => ({ optional: blank(loopScore, true), requ
 const GAP_IN_WORD = gapWith(GAP_IN_WORD_SCORE);
 const GAP_BETWEEN_WORDS = gapWith(GAP_BETWEEN_WORDS_SCORE);
 
-const PHONE_STATES = new Map(
-  PHONES.map((phone, index) => [phone, { unit: index + 1, startsPhone: true, loopScore: 0, isOptional: false }]),
+const PHONE_STATES = new Map<string, HmmState>(
+  PHONES.map((phone, index) => [
+    phone,
+    { unit: index + 1, startsPhone: true, passScore: 0, loopScore: 0, isOptional: false },
+  ]),
 );
 
 /** One state a phone, with a blank between phones that may be skipped unless the two are the same. */
 export const ctcTopology: Topology = {
   silence: blank(0, false),
   phoneReward: PHONE_REWARD,
+  fillers: [],
   statesOf(pronunciation) {
     const states: HmmState[] = [];
     for (const word of pronunciation) {

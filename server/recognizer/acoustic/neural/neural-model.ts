@@ -1,8 +1,7 @@
 import ort from 'onnxruntime-node';
-import { SAMPLES_PER_MS } from '../../../audio/samples.js';
+import { joinSamples, SAMPLES_PER_MS } from '../../../audio/samples.js';
 import { shippedPath } from '../../../shipped.js';
 import type { AcousticModel } from '../model.js';
-import { ctcTopology } from './ctc-topology.js';
 import { Posteriors } from './posteriors.js';
 
 /** The network's convolutions need this much to give one frame. */
@@ -16,13 +15,18 @@ export async function loadNeuralModel(): Promise<AcousticModel> {
     // It would plan memory anew for every length of input, and keep each plan.
     enableMemPattern: false,
   });
+  async function score(samples: Int16Array): Promise<Posteriors> {
+    if (samples.length < MIN_SAMPLES) return new Posteriors(new Float32Array(0));
+    const input = new Float32Array(samples);
+    const output = await session.run({ samples: new ort.Tensor('float32', input, [1, input.length]) });
+    return new Posteriors(output.log_probs!.data as Float32Array);
+  }
+
   return {
-    topology: ctcTopology,
-    async score(samples) {
-      if (samples.length < MIN_SAMPLES) return new Posteriors(new Float32Array(0));
-      const input = new Float32Array(samples);
-      const output = await session.run({ samples: new ort.Tensor('float32', input, [1, input.length]) });
-      return new Posteriors(output.log_probs!.data as Float32Array);
+    // The network attends to the whole turn, so it can do nothing until it is asked for a result.
+    startTurn() {
+      const pieces: Int16Array[] = [];
+      return { push: (samples) => void pieces.push(samples), settle: () => score(joinSamples(pieces)) };
     },
   };
 }

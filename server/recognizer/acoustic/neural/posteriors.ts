@@ -1,27 +1,22 @@
-import type { FrameScores } from '../model.js';
+import type { FrameScores, ScoredFrame } from '../model.js';
 import { BLANK_UNIT, UNIT_COUNT } from './ctc-topology.js';
 
 /** The network's log-probabilities for one stretch of speech. */
 export class Posteriors implements FrameScores {
   readonly frameCount: number;
-  readonly #frames: Float32Array[];
-  readonly #anynodesByTopN = new Map<number, number[]>();
+  readonly #frames: ScoredFrame[];
 
   constructor(logProbabilities: Float32Array) {
     this.frameCount = logProbabilities.length / UNIT_COUNT;
-    this.#frames = Array.from({ length: this.frameCount }, (_, frame) =>
-      logProbabilities.subarray(frame * UNIT_COUNT, (frame + 1) * UNIT_COUNT),
-    );
+    this.#frames = Array.from({ length: this.frameCount }, (_, frame) => {
+      const units = logProbabilities.subarray(frame * UNIT_COUNT, (frame + 1) * UNIT_COUNT);
+      return { units, best: () => anynodeScore(units, 1), anynode: (topN) => anynodeScore(units, topN) };
+    });
   }
 
-  units(frame: number): Float32Array {
+  /** The network scores every unit at once, so all count as active. */
+  at(frame: number): ScoredFrame {
     return this.#frames[frame]!;
-  }
-
-  anynode(frame: number, topN: number): number {
-    let scores = this.#anynodesByTopN.get(topN);
-    if (!scores) this.#anynodesByTopN.set(topN, (scores = this.#frames.map((units) => anynodeScore(units, topN))));
-    return scores[frame]!;
   }
 }
 

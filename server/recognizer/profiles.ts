@@ -1,0 +1,96 @@
+import type { Pruning } from './search/decoder.js';
+
+/** How far a path falls short of others over the same frames, in a model's own units. */
+export interface Shortfall {
+  /** Of the best unit at each frame. */
+  belowBest: number;
+  frameCount: number;
+}
+
+/** All that has to be tuned anew for a kind of acoustic model, because it depends on the scale of its scores. */
+export interface Profile {
+  leadingTopN: number;
+  trailingTopN: number;
+  entrancePenalty: number;
+  /** With more, a name would be pruned as it began. */
+  maxEntrancePenalty: number;
+  entryEmphasis: number;
+  pruning: {
+    /** For the searches that spot a name among other speech. */
+    spotting: Pruning;
+    /** For the grammar, when it is the one that answers. */
+    grammar: Pruning;
+    /** For the searches that only matter when they fit well. */
+    narrow: Pruning;
+    /** For speech so unlike any name that none survives the usual beam. */
+    widest: Pruning;
+  };
+  /** The tolerance d of the degree of match. */
+  matchTolerance: number;
+  maxDegreeOfMatch: number;
+  minDegreeOfStability: number;
+  /** How much the words around a name may add to its gain over the anynodes. */
+  maxGainAroundName: number;
+  /** These three bring scores to the scale that confidence is reckoned on, which is the neural model's. */
+  gainScale: number;
+  nameMisfit(shortfall: Shortfall): number;
+  /** `belowSpotted` is counted from the best path of the anynode search, through a name or not. */
+  commandMisfit(shortfall: Shortfall & { belowSpotted: number }): number;
+  /** A name in noise, or one such as "Payroll", is not far from "no"; a real command is far from every name. */
+  nameBeatsCommandConfidence: number;
+  /** A sentence that fits the grammar is more likely to hold a name, and cannot hide one inside other words. */
+  grammarBonus: number;
+  /** "This is" need only fit nearly as well as its rivals, since all it causes is a question. */
+  unwantedTolerance: number;
+}
+
+export const PROFILES = {
+  neural: {
+    leadingTopN: 2,
+    trailingTopN: 2,
+    entrancePenalty: 4,
+    maxEntrancePenalty: 12,
+    entryEmphasis: 0,
+    pruning: {
+      spotting: { beam: 15, unitBeam: 12, maxTokens: 400, maxLag: Infinity },
+      grammar: { beam: 15, unitBeam: 12, maxTokens: 400, maxLag: Infinity },
+      narrow: { beam: 12, unitBeam: 10, maxTokens: 100, maxLag: 20 },
+      widest: { beam: 40, unitBeam: Infinity, maxTokens: 800, maxLag: Infinity },
+    },
+    matchTolerance: 1,
+    maxDegreeOfMatch: 0.5,
+    minDegreeOfStability: 0,
+    maxGainAroundName: Infinity,
+    gainScale: 1,
+    nameMisfit: ({ belowBest }) => belowBest,
+    commandMisfit: ({ belowBest }) => belowBest,
+    nameBeatsCommandConfidence: 0.1,
+    grammarBonus: 4,
+    unwantedTolerance: 6,
+  },
+  gmm: {
+    leadingTopN: 18,
+    trailingTopN: 18,
+    entrancePenalty: 0,
+    maxEntrancePenalty: 200,
+    entryEmphasis: 1.2,
+    pruning: {
+      spotting: { beam: 450, unitBeam: 25, maxTokens: 2500, maxLag: 70 },
+      grammar: { beam: 200, unitBeam: 25, maxTokens: 700, maxLag: Infinity },
+      narrow: { beam: 80, unitBeam: 20, maxTokens: 120, maxLag: 100 },
+      widest: { beam: 400, unitBeam: Infinity, maxTokens: 1500, maxLag: Infinity },
+    },
+    matchTolerance: 3,
+    maxDegreeOfMatch: 0.5,
+    minDegreeOfStability: 0,
+    maxGainAroundName: 0,
+    gainScale: 0.035,
+    // Even the right state trails the best by about 3 a frame, and a short name is easily matched by chance.
+    nameMisfit: ({ belowBest, frameCount }) => 13 + 0.04 * (belowBest - 3 * frameCount),
+    commandMisfit: ({ belowSpotted, belowBest, frameCount }) =>
+      belowBest > 3.2 * frameCount ? Infinity : 8 + belowSpotted / 10,
+    nameBeatsCommandConfidence: 0.5,
+    grammarBonus: 1,
+    unwantedTolerance: 0,
+  },
+} satisfies Record<string, Profile>;
