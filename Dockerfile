@@ -10,6 +10,9 @@ RUN --mount=type=cache,target=/root/.npm \
 COPY bin bin
 COPY directory directory
 COPY grammars grammars
+COPY prompts prompts
+COPY models/fillers models/fillers
+COPY models/garbage models/garbage
 COPY models/start-fast.onnx models/README.md models/LICENSE-moonshine models/
 RUN mkdir -m 700 data && chown 1000:1000 data
 

@@ -9,11 +9,20 @@ import type { DecoderPool } from '../recognizer/workers/decoder-pool.js';
 import type { Listener, ListenerEvent } from '../recognizer/workers/decoder-thread.js';
 import type { GraphBuilder } from '../recognizer/workers/graph-builder.js';
 import { decodePayload, type ToAttendant, type ToGateway, type TransferResult } from '../stream/messages.js';
+import type { Prompts } from '../voice/prompts.js';
 import type { Voice } from '../voice/voice.js';
 import { CallDirectory } from './call-directory.js';
 import type { CallRecorder } from './call-recorder.js';
 import { describeSpeech } from './describe-speech.js';
-import { advance, INITIAL_STATE, isListening, type Action, type Destination, type DialogueEvent } from './dialogue.js';
+import {
+  advance,
+  INITIAL_STATE,
+  isListening,
+  type Action,
+  type Destination,
+  type DialogueEvent,
+  type DialogueState,
+} from './dialogue.js';
 import type { Snapshot } from './directory-graphs.js';
 import { speakAbout } from './named-prompts.js';
 import { PromptPlayer } from './prompt-player.js';
@@ -24,7 +33,8 @@ export interface SessionServices {
   dialPolicy: DialPolicy;
   builder: GraphBuilder;
   decoders: DecoderPool;
-  voice: Voice;
+  voice: Pick<Voice, 'speak'>;
+  prompts: Prompts;
   operatorExtension: string;
 }
 
@@ -54,7 +64,7 @@ export class CallSession {
   readonly #player: PromptPlayer;
   readonly #listener: Listener;
   readonly #directory: CallDirectory;
-  #state = INITIAL_STATE;
+  #state: DialogueState;
   /** Counted in the caller's audio, so that time stands still while the call is on hold. */
   #timerMs = Infinity;
   #prompts = { previous: '', current: '', sentMs: Promise.resolve<number | null>(null) };
@@ -65,6 +75,7 @@ export class CallSession {
 
   constructor(call: SessionCall, services: SessionServices) {
     this.#services = services;
+    this.#state = { ...INITIAL_STATE, prompts: services.prompts };
     this.#call = call;
     this.#player = new PromptPlayer(call.send);
     this.#directory = new CallDirectory(call.snapshot.entries, call.audience, services);

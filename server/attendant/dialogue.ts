@@ -2,7 +2,7 @@ import type { Entry } from '../directory/entry.js';
 import { ASK_CONFIDENCE } from '../recognizer/confidence/decide.js';
 import type { Recognition } from '../recognizer/recognition.js';
 import type { TransferResult } from '../stream/messages.js';
-import { NAME_PROMPTS, PROMPTS } from '../voice/prompts.js';
+import { fillIn, PROMPTS, type Prompts } from '../voice/prompts.js';
 
 const SILENCE_MS = 6000;
 const NEXT_KEY_MS = 2000;
@@ -25,6 +25,7 @@ type Step =
   | { name: 'leaving' };
 
 export interface DialogueState {
+  prompts: Prompts;
   step: Step;
   setbacks: number;
   declinedIds: string[];
@@ -67,11 +68,17 @@ export interface Offer {
 
 type Move = [DialogueState, ...Action[]];
 
-export const INITIAL_STATE: DialogueState = { step: { name: 'asking' }, setbacks: 0, declinedIds: [], keys: '' };
+export const INITIAL_STATE: DialogueState = {
+  prompts: PROMPTS,
+  step: { name: 'asking' },
+  setbacks: 0,
+  declinedIds: [],
+  keys: '',
+};
 
 /** The whole conversation, as a pure function: the next state, and what to do. */
 export function advance(state: DialogueState, event: DialogueEvent, offer: Offer): Move {
-  if (event.type === 'start') return ask(state, greeting(event.isRecorded));
+  if (event.type === 'start') return ask(state, greeting(state.prompts, event.isRecorded));
   if (event.type === 'promptEnded') return afterPrompt(state);
   if (event.type === 'transferFailed') return afterFailedTransfer(state, event.result, offer);
   if (!isListening(state)) return [state];
@@ -92,15 +99,15 @@ export function advance(state: DialogueState, event: DialogueEvent, offer: Offer
       return afterKeys(typing, offer);
     }
     case 'timeout':
-      return state.keys ? afterKeys(state, offer) : logged({}, tryAgain(state, PROMPTS.silence));
+      return state.keys ? afterKeys(state, offer) : logged({}, tryAgain(state, state.prompts.silence));
     case 'failed':
       return announce(state, 'operator');
   }
 }
 
-export function greeting(isRecorded = false): string {
+export function greeting(prompts: Prompts, isRecorded = false): string {
   // The notice comes first, since callers speak over the rest.
-  return isRecorded ? `${PROMPTS.recordingNotice} ${PROMPTS.greeting}` : PROMPTS.greeting;
+  return isRecorded ? `${prompts.recordingNotice} ${prompts.greeting}` : prompts.greeting;
 }
 
 export function isListening({ step }: DialogueState): boolean {
@@ -130,16 +137,17 @@ function afterFailedTransfer(state: DialogueState, result: TransferResult['resul
   if (destination === 'operator') {
     return [
       { ...state, step: { name: 'leaving' } },
-      { type: 'say', text: PROMPTS.goodbye },
+      { type: 'say', text: state.prompts.goodbye },
     ];
   }
   if (!isFallback && offer.hasFallback(destination)) {
     return [
       { ...state, step: { name: 'announcing', destination, isAgreed: true, isFallback: true } },
-      { type: 'say', text: PROMPTS.fallback },
+      { type: 'say', text: state.prompts.fallback },
     ];
   }
-  const text = result === 'busy' ? PROMPTS.busy : result === 'no-answer' ? PROMPTS.noAnswer : PROMPTS.failed;
+  const text =
+    result === 'busy' ? state.prompts.busy : result === 'no-answer' ? state.prompts.noAnswer : state.prompts.failed;
   return announce(state, 'operator', text);
 }
 
@@ -153,18 +161,18 @@ function afterSpeech(state: DialogueState, { command, decision, candidates }: Re
     .map((candidate) => candidate.entry)
     .filter((candidate) => mayOffer(state, candidate, offer))
     .slice(0, MAX_CHOICES);
-  if (!entry) return tryAgain(state, PROMPTS.notUnderstood);
+  if (!entry) return tryAgain(state, state.prompts.notUnderstood);
   if (step.name === 'narrowing') return confirm(state, entry, others);
   if (step.name !== 'asking') return afterSetback(state, (next) => confirm(next, entry, others));
   if (decision !== 'transfer' || entry !== candidates[0]?.entry) return confirm(state, entry, others);
   // No new turn: if the caller goes on, what they add is decoded with what they have said.
   const announcing = { name: 'announcing', destination: entry, isAgreed: false } as const;
-  return [{ ...state, step: announcing }, sayAbout(entry, NAME_PROMPTS.announce)];
+  return [{ ...state, step: announcing }, sayAbout(state, entry, 'announce')];
 }
 
 function afterSurname(state: DialogueState, namesakes: Entry[], offer: Offer): Move {
   const entries = namesakes.filter((entry) => mayOffer(state, entry, offer));
-  if (entries.length === 0) return tryAgain(state, PROMPTS.notUnderstood);
+  if (entries.length === 0) return tryAgain(state, state.prompts.notUnderstood);
   return choose(state, entries, 1);
 }
 
@@ -178,7 +186,7 @@ function choose(state: DialogueState, entries: Entry[], maxInTurn: number): Move
       : [
           { ...next, step: { name: 'narrowing', entries } },
           { type: 'nextTurn' },
-          { type: 'say', text: PROMPTS.firstName },
+          { type: 'say', text: state.prompts.firstName },
         ];
   const isProgress = state.step.name === 'asking' || (state.step.name === 'narrowing' && isFew);
   return isProgress ? goOn(state) : afterSetback(state, goOn);
@@ -206,7 +214,7 @@ function afterKeys({ keys, ...rest }: DialogueState, offer: Offer): Move {
   if (destination) return logged({ keys }, announce(state, destination));
   return logged(
     { keys },
-    afterSetback(state, (next) => ask(next, PROMPTS.unknownExtension)),
+    afterSetback(state, (next) => ask(next, state.prompts.unknownExtension)),
   );
 }
 
@@ -216,7 +224,7 @@ function answer(state: DialogueState, { entry, others }: Step & { name: 'confirm
   const [next, ...rest] = others;
   return next
     ? confirm(declined, next, rest, [entry])
-    : afterSetback(declined, (later) => ask(later, PROMPTS.declined));
+    : afterSetback(declined, (later) => ask(later, state.prompts.declined));
 }
 
 /** Repeats the open question, or else asks for a name with `text`. */
@@ -225,7 +233,7 @@ function tryAgain(state: DialogueState, text: string): Move {
   return afterSetback(state, (next) => {
     if (step.name === 'interrupted') return confirm(next, step.entry, []);
     if (step.name !== 'confirming') return ask(next, text);
-    return [next, { type: 'nextTurn' }, sayAbout(step.entry, NAME_PROMPTS.confirmAgain, step.others)];
+    return [next, { type: 'nextTurn' }, sayAbout(state, step.entry, 'confirmAgain', step.others)];
   });
 }
 
@@ -239,23 +247,24 @@ function ask(state: DialogueState, text: string): Move {
 }
 
 function confirm(state: DialogueState, entry: Entry, others: Entry[], declined: Entry[] = []): Move {
-  const question = sayAbout(entry, NAME_PROMPTS.confirm, [...others, ...declined]);
+  const question = sayAbout(state, entry, 'confirm', [...others, ...declined]);
   return [{ ...state, step: { name: 'confirming', entry, others } }, { type: 'nextTurn' }, question];
 }
 
-function announce(state: DialogueState, destination: Destination, operatorText = PROMPTS.operator): Move {
+function announce(state: DialogueState, destination: Destination, operatorText = state.prompts.operator): Move {
   return [
     { ...state, step: { name: 'announcing', destination, isAgreed: true } },
-    destination === 'operator' ? { type: 'say', text: operatorText } : sayAbout(destination, NAME_PROMPTS.announce),
+    destination === 'operator' ? { type: 'say', text: operatorText } : sayAbout(state, destination, 'announce'),
   ];
 }
 
 /** Rivals may sound just the same, so with any about, the department is given too, and the site if theirs differs. */
-function sayAbout(entry: Entry, prompt: (name: string) => string, rivals: Entry[] = []): Action {
+function sayAbout({ prompts }: DialogueState, entry: Entry, prompt: keyof Prompts, rivals: Entry[] = []): Action {
   const department = rivals.length > 0 && entry.department !== entry.name ? entry.department : null;
   const site = rivals.some((rival) => rival.site !== entry.site) ? entry.site : null;
   const place = [department, site].filter(Boolean).join(', ');
-  const wording = (name: string) => prompt(place ? `${name}, in ${place}` : name);
+  const wording = (name: string) =>
+    fillIn(prompts[prompt], { name: place ? fillIn(prompts.nameInPlace, { name, place }) : name });
   return { type: 'say', text: wording(entry.name), about: { entry, wording } };
 }
 

@@ -10,7 +10,10 @@ import { MODEL_FLAGS, RECOGNIZER_FLAGS, withSettingFlags } from './setting-flags
 // Each command is imported only when it runs: the gateway has no use for the dictionary or the model.
 const program = new Command('putthrough').description('A telephone auto-attendant that puts callers through by name.');
 
-withSettingFlags(program.command('serve'), RECOGNIZER_FLAGS)
+withSettingFlags(program.command('serve'), {
+  ...RECOGNIZER_FLAGS,
+  PROMPT_DIR: 'a folder with prompts.csv and its recordings',
+})
   .description('answer calls, and serve the API')
   .addOption(new Option('--role <role>', 'run only this half').choices(['gateway', 'attendant']))
   .action(async ({ role }: { role?: Role }) => (await import('./commands/serve.js')).serve(role));

@@ -78,6 +78,7 @@ export const SETTINGS = {
   DATA_DIR: setting(anyText, 'data'),
   SEED_FILE: setting(anyText, undefined),
   GRAMMAR_DIR: setting(anyText, shippedPath('grammars')),
+  PROMPT_DIR: setting(anyText, undefined),
   OPERATOR: setting(matching(EXTENSION, 'an extension such as 0 or 100'), '0'),
   LOG_LEVEL: setting(oneOf('debug', 'info', 'warn', 'error', 'silent'), 'info'),
 

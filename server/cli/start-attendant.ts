@@ -25,6 +25,7 @@ import { shippedPath } from '../shipped.js';
 import { openDatabase } from '../store/database.js';
 import { commandPhrases } from '../tuning/command-phrases.js';
 import { TrialRecognizer } from '../tuning/trial-recognizer.js';
+import { ENGLISH_PROMPT_SET, readPromptSet, withRecordings } from '../voice/prompt-set.js';
 import { Voice } from '../voice/voice.js';
 import { databasePath, prepareDataFolder } from './data-folder.js';
 import { adminTokenPath, dialPolicy, gatewayToken, ldapServer, recognizerSettings, type Settings } from './settings.js';
@@ -33,6 +34,7 @@ import { startChores } from './start-chores.js';
 export async function startAttendant(settings: Settings, log: Logger): Promise<{ close(): Promise<void> }> {
   const gateway = gatewayToken(settings);
   const grammars = await loadGrammars(settings.GRAMMAR_DIR);
+  const promptSet = settings.PROMPT_DIR ? await readPromptSet(settings.PROMPT_DIR) : ENGLISH_PROMPT_SET;
   const recognizer = recognizerSettings(settings);
   // A folder or dictionary at fault is reported here, in plain words, and not as the crash of a thread.
   if (recognizer.model === 'gmm') await loadPhonetics(recognizer);
@@ -56,13 +58,15 @@ export async function startAttendant(settings: Settings, log: Logger): Promise<{
   const graphs = new DirectoryGraphs(directory, builder, log);
   const decoders = makeDecoders();
   const voice = makeVoice('attendant');
+  const promptVoice = withRecordings(voice, promptSet);
   const shared = { directory, graphs, callLog, log, dialPolicy: dialPolicy(settings) };
   const keepsAudio = async () => (await readPrivacy(database)).keepAudio;
   const attendant = new Attendant({
     ...shared,
     builder,
     decoders,
-    voice,
+    voice: promptVoice,
+    prompts: promptSet.prompts,
     keepsAudio,
     operatorExtension: settings.OPERATOR,
     internalLines: settings.INTERNAL_LINES,
@@ -83,7 +87,7 @@ export async function startAttendant(settings: Settings, log: Logger): Promise<{
     buildApp(services),
     graphs.latest,
     decoders.start(settings.DECODER_THREADS),
-    voice.speak(greeting(await keepsAudio())),
+    promptVoice.speak(greeting(promptSet.prompts, await keepsAudio())),
   ]);
   await app
     .listen({ host: settings.HTTP_HOST, port: settings.HTTP_PORT })

@@ -48,6 +48,12 @@ export function mandarinReadings(text: string): string[][] {
   return characters.map((_, index) => [...new Set([asName[index] ?? '', asWords[index] ?? ''])]);
 }
 
+/** A text with its Chinese characters spelt as they are read in a name. */
+export function inPinyin(text: string): string {
+  const readings = mandarinReadings(text);
+  return text.replace(new RegExp(HAN, 'gu'), () => ` ${readings.shift()![0]!.replace(/\d/, '')} `);
+}
+
 /** Tones are left out. */
 export function pinyinToIpa(syllable: string): string[] {
   const letters = syllable.replace(/\d/, '');

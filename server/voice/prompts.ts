@@ -12,10 +12,16 @@ export const PROMPTS = {
   fallback: 'Sorry, I had no luck there. Trying another number.',
   firstName: 'Several people have that name. Please say the first name.',
   goodbye: 'Sorry, nobody can take your call just now. Please try again later. Goodbye.',
+  confirm: 'Did you say {name}?',
+  confirmAgain: 'Did you say {name}? Please say yes or no, or press one for yes.',
+  announce: 'Putting you through to {name}.',
+  nameInPlace: '{name}, in {place}',
 };
 
-export const NAME_PROMPTS = {
-  confirm: (name: string) => `Did you say ${name}?`,
-  confirmAgain: (name: string) => `Did you say ${name}? Please say yes or no, or press one for yes.`,
-  announce: (name: string) => `Putting you through to ${name}.`,
-};
+export type Prompts = typeof PROMPTS;
+
+export const PLACEHOLDER = /\{\w*\}/g;
+
+export function fillIn(prompt: string, values: Partial<Record<'name' | 'place', string>>): string {
+  return prompt.replace(PLACEHOLDER, (placeholder) => (placeholder === '{name}' ? values.name : values.place) ?? '');
+}

@@ -1,6 +1,7 @@
 import anyAscii from 'any-ascii';
 import { LRUCache } from 'lru-cache';
 import { Piscina } from 'piscina';
+import { inPinyin } from '../lexicon/mandarin.js';
 import { shippedPath } from '../shipped.js';
 
 const CACHE_BYTES = 32 * 1024 * 1024;
@@ -26,7 +27,7 @@ export class Voice {
       // Speech that is still being made may be pushed out of a full cache, and is wanted all the same.
       ignoreFetchAbort: true,
       sizeCalculation: (samples) => samples.byteLength + 1,
-      fetchMethod: (text) => this.#thread.run({ text: anyAscii(text), speaker }),
+      fetchMethod: (text) => this.#thread.run({ text: anyAscii(inPinyin(text)), speaker }),
     });
   }
 
