@@ -27,8 +27,8 @@ export interface Profile {
   };
   /** The tolerance d of the degree of match. */
   matchTolerance: number;
-  maxDegreeOfMatch: number;
-  minDegreeOfStability: number;
+  /** Where the two kinds of error are equal on the development split of `npm run bench:papers`. */
+  thresholds: Record<'alone' | 'together', { match: number; stability: number }>;
   /** How much the words around a name may add to its gain over the anynodes. */
   maxGainAroundName: number;
   /** These three bring scores to the scale that confidence is reckoned on, which is the neural model's. */
@@ -58,8 +58,7 @@ export const PROFILES = {
       widest: { beam: 40, unitBeam: Infinity, maxTokens: 800, maxLag: Infinity },
     },
     matchTolerance: 1,
-    maxDegreeOfMatch: 0.5,
-    minDegreeOfStability: 0,
+    thresholds: { alone: { match: 0.31, stability: -2.2 }, together: { match: 0.5, stability: -2.2 } },
     maxGainAroundName: Infinity,
     gainScale: 1,
     nameMisfit: ({ belowBest }) => belowBest,
@@ -81,8 +80,7 @@ export const PROFILES = {
       widest: { beam: 400, unitBeam: Infinity, maxTokens: 1500, maxLag: Infinity },
     },
     matchTolerance: 3,
-    maxDegreeOfMatch: 0.5,
-    minDegreeOfStability: 0,
+    thresholds: { alone: { match: 0.51, stability: -17 }, together: { match: 0.58, stability: -31 } },
     maxGainAroundName: 0,
     gainScale: 0.035,
     // Even the right state trails the best by about 3 a frame, and a short name is easily matched by chance.

@@ -40,6 +40,7 @@ export function withDefaults(chosen: Partial<RecognizerSettings> = {}): Recogniz
   if ((chosen.entrancePenalty ?? 0) > profile.maxEntrancePenalty) {
     throw new InputError(`With the model ${model}, the entrance penalty may be at most ${profile.maxEntrancePenalty}`);
   }
+  const thresholds = profile.thresholds[chosen.checks === 'dm+ds' ? 'together' : 'alone'];
   return {
     model,
     modelFolder,
@@ -51,8 +52,8 @@ export function withDefaults(chosen: Partial<RecognizerSettings> = {}): Recogniz
     entrancePenalty: chosen.entrancePenalty ?? profile.entrancePenalty,
     wordPenalty: chosen.wordPenalty ?? (usesFillers(search) ? WORD_PENALTIES[search] : 0),
     checks: chosen.checks ?? 'none',
-    maxDegreeOfMatch: chosen.maxDegreeOfMatch ?? profile.maxDegreeOfMatch,
-    minDegreeOfStability: chosen.minDegreeOfStability ?? profile.minDegreeOfStability,
+    maxDegreeOfMatch: chosen.maxDegreeOfMatch ?? thresholds.match,
+    minDegreeOfStability: chosen.minDegreeOfStability ?? thresholds.stability,
   };
 }
 

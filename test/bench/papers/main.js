@@ -1,7 +1,7 @@
 // Rebuilds the tables of the three papers, which docs/methods.md sets beside the published ones.
 //   npm run bench:papers -- [--recordings FOLDER] [--sentences MANIFEST] [--words MANIFEST] [--plot FILE] [PART...]
 // FOLDER holds real speech: manifest.tsv and directory.csv. The manifests are training speech, as corpora.js makes it.
-// Whatever is not given is synthetic. The parts are anynode, sweep, fillers and degrees; all four take half an hour.
+// Whatever is not given is synthetic. The parts are anynode, sweep, fillers and degrees; all four take most of an hour.
 import { parseArgs } from 'node:util';
 import { anynodeTables, sweepTables } from './anynode.js';
 import { degreeTables } from './degrees.js';

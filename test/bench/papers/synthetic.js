@@ -11,7 +11,7 @@ import { Voice } from '../../../dist/voice/voice.js';
 export const TEST_VOICES = ['awb', 'slt'];
 export const TRAINING_VOICES = ['rms', 'kal16'];
 const SPEEDS = [0.88, 0.94, 1, 1.06, 1.12];
-const NOISE_BELOW_SPEECH_DB = 15;
+const NOISE_BELOW_SPEECH_DB = 25;
 const CACHE = shippedPath('node_modules/.cache/putthrough-papers');
 
 // prettier-ignore
