@@ -25,10 +25,10 @@ export const ENGLISH_PROMPT_SET: PromptSet = { prompts: PROMPTS, recordings: new
 export async function readPromptSet(folder: string): Promise<PromptSet> {
   const prompts = { ...PROMPTS };
   for (const { place, cells } of await readTable(join(folder, 'prompts.csv'), ['prompt', 'text'])) {
-    const { prompt = '', text = '' } = cells;
+    const [prompt, text] = [cells.prompt ?? '', cells.text?.replace(/\s+/g, ' ') ?? ''];
     const key = (Object.keys(PROMPTS) as (keyof Prompts)[]).find((name) => name.toLowerCase() === prompt.toLowerCase());
     if (!key) throw new InputError(`${place}: the prompt must be one of ${Object.keys(PROMPTS).join(', ')}`);
-    if (!LETTER.test(text) || text.length > MAX_PROMPT_LENGTH || text.includes('\ufffd')) {
+    if (!LETTER.test(text) || text.length > MAX_PROMPT_LENGTH || /[\p{Cc}\ufffd]/u.test(text)) {
       throw new InputError(`${place}: the text must have 1 to ${MAX_PROMPT_LENGTH} characters, with none garbled`);
     }
     // A question that left out the name would have the caller agree to anyone.

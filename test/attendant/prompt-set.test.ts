@@ -36,6 +36,7 @@ test.each([
   ['welcome,Hello', 'prompts.csv:2: the prompt must be one of greeting'],
   ['confirm,Is that right?', 'must hold {name}'],
   ['greeting,Hello {name}', 'must hold nothing in braces'],
+  ['greeting,Hello\0', 'with none garbled'],
   ['greeting,', 'the text must have 1 to 500 characters'],
 ])('the row %j is refused', async (row, message) => {
   await expect(read(row)).rejects.toThrow(message);

@@ -1,6 +1,6 @@
 import type { FrameScores, ScoredFrame, TurnScorer } from '../model.js';
-import type { FeatureStream } from './feature-stream.js';
 import { greatest, meanOfBest } from './best-scores.js';
+import type { FeatureStream } from './feature-stream.js';
 import type { StateScorer } from './state-scorer.js';
 
 /** With fewer, as in a small directory, the best of them would be the very name that the anynodes are to lose to. */
