@@ -1,8 +1,9 @@
 import type { Phonetics } from './acoustic/load.js';
 import type { Grammars, ShortTurn } from './grammar/load-grammars.js';
+import { PROFILES } from './profiles.js';
 import { compileNetwork } from './search/compile-network.js';
 import type { Network } from './search/network.js';
-import { anynodeGraph, fillerGraph, type WordGraph } from './search/word-graph.js';
+import { anynodeGraph, fillerGraph, withWordPenalty, type WordGraph } from './search/word-graph.js';
 import { usesFillers, type RecognizerSettings } from './settings.js';
 
 export interface GraphSource {
@@ -28,7 +29,7 @@ export interface Graphs {
 export function buildGraphs(
   { spokenForms, grammars }: GraphSource,
   { lexicon: { pronounce }, topology }: Phonetics,
-  { search, entrancePenalty, wordPenalty }: RecognizerSettings,
+  { model, search, entrancePenalty, wordPenalty }: RecognizerSettings,
 ): Graphs {
   const entries = spokenForms.map((forms) => forms.flatMap(pronounce));
   const compile = (graph: WordGraph, names: typeof entries = []) =>
@@ -40,7 +41,7 @@ export function buildGraphs(
     phoneReward: topology.phoneReward,
     silenceUnit: topology.silence.unit,
     anynode: compile(anynodeGraph(entrancePenalty), entries),
-    fsg: compile(grammars.request, entries),
+    fsg: compile(withWordPenalty(grammars.request, PROFILES[model].carrierWordPenalty), entries),
     filler: usesFillers(search) ? compile(fillerGraph(entrancePenalty, wordPenalty), entries) : undefined,
     commands: { yes: compile(yes), no: compile(no), operator: compile(operator), hesitation: compile(hesitation) },
     unwanted: { before: compile(grammars.unwanted.before), after: compile(grammars.unwanted.after) },

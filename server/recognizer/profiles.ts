@@ -15,6 +15,8 @@ export interface Profile {
   /** With more, a name would be pruned as it began. */
   maxEntrancePenalty: number;
   entryEmphasis: number;
+  /** What each word of the grammar costs. Were they free, "um" and "hello" would take the start of a name for their own. */
+  carrierWordPenalty: number;
   pruning: {
     /** For the searches that spot a name among other speech. */
     spotting: Pruning;
@@ -51,9 +53,10 @@ export const PROFILES = {
     entrancePenalty: 4,
     maxEntrancePenalty: 12,
     entryEmphasis: 0,
+    carrierWordPenalty: 0,
     pruning: {
       spotting: { beam: 15, unitBeam: 12, maxTokens: 400, maxLag: Infinity },
-      grammar: { beam: 15, unitBeam: 12, maxTokens: 400, maxLag: Infinity },
+      grammar: { beam: 25, unitBeam: 12, maxTokens: 1000, maxLag: Infinity },
       narrow: { beam: 12, unitBeam: 10, maxTokens: 100, maxLag: 20 },
       widest: { beam: 40, unitBeam: Infinity, maxTokens: 800, maxLag: Infinity },
     },
@@ -73,10 +76,11 @@ export const PROFILES = {
     entrancePenalty: 0,
     maxEntrancePenalty: 200,
     entryEmphasis: 1.2,
+    carrierWordPenalty: 55,
     pruning: {
       spotting: { beam: 450, unitBeam: 25, maxTokens: 2500, maxLag: 70 },
-      grammar: { beam: 200, unitBeam: 25, maxTokens: 700, maxLag: Infinity },
-      narrow: { beam: 80, unitBeam: 20, maxTokens: 120, maxLag: 100 },
+      grammar: { beam: 400, unitBeam: 25, maxTokens: 1200, maxLag: Infinity },
+      narrow: { beam: 130, unitBeam: 20, maxTokens: 120, maxLag: 130 },
       widest: { beam: 400, unitBeam: Infinity, maxTokens: 1500, maxLag: Infinity },
     },
     matchTolerance: 3,

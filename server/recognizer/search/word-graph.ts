@@ -58,6 +58,11 @@ export function fillerGraph(entrancePenalty: number, wordPenalty: number): WordG
   };
 }
 
+export function withWordPenalty(graph: WordGraph, penalty: number): WordGraph {
+  const arcs = graph.arcs.map((arc) => (arc.speech.kind === 'words' ? { ...arc, score: arc.score - penalty } : arc));
+  return { ...graph, arcs };
+}
+
 export function arcsByJunction(arcs: readonly WordArc[]): Map<number, WordArc[]> {
   const byJunction = new Map<number, WordArc[]>();
   for (const arc of arcs) {

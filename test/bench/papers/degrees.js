@@ -52,7 +52,7 @@ export async function degreeTables({ tests }, { plot }) {
   report(`${title}: ${names.length} names, against speech with none`, systems);
 }
 
-/** A third of the speakers are the development split. */
+/** The development split is a third of the speakers, or of the clips where there are only two synthetic voices. */
 async function runTrials(choices, clips, names, directoriesFor) {
   const system = await makeSystem({ ...choices, checks: 'dm+ds' });
   const speakers = [...new Set(clips.map(({ speaker }) => speaker))].sort();
@@ -63,7 +63,7 @@ async function runTrials(choices, clips, names, directoriesFor) {
     for (const directory of [own, other].filter(Boolean)) {
       const [best] = system.search(scores, directory).names(choices.search);
       const isSpotted = best?.lead > 0 && (directory === other || directory[best.entry] === names[clip.entry]);
-      const isDevelopment = speakers.indexOf(clip.speaker) % 3 === 0;
+      const isDevelopment = (clip.speaker ? speakers.indexOf(clip.speaker) : index) % 3 === 0;
       trials.push({ hasKeyword: directory === own, degrees: isSpotted ? best.degrees : undefined, isDevelopment });
     }
   }

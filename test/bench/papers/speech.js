@@ -1,4 +1,4 @@
-// The speech that the tables are made from. A clip is { samples, set, speaker, text?, entry? }.
+// The speech that the tables are made from. A clip is { samples, set, speaker?, text?, entry? }.
 import { join } from 'node:path';
 import { readWav } from '../../../dist/audio/wav.js';
 import { readDirectoryFile } from '../../../dist/directory/directory-file.js';

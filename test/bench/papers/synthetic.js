@@ -53,7 +53,7 @@ export async function synthesize(scripts, speakers) {
     const path = join(CACHE, createHash('sha256').update(recipe).digest('hex'));
     if (!existsSync(path))
       writeFileSync(path, overLine(await voices.get(speaker).speak(script.text), speed, index + 1));
-    clips.push({ ...script, speaker: `${speaker} ${speed}`, samples: mulaw.decode(readFileSync(path)) });
+    clips.push({ ...script, samples: mulaw.decode(readFileSync(path)) });
   }
   await Promise.all([...voices.values()].map((voice) => voice.close()));
   return clips;
