@@ -61,7 +61,7 @@ export const PROFILES = {
       widest: { beam: 40, unitBeam: Infinity, maxTokens: 800, maxLag: Infinity },
     },
     matchTolerance: 1,
-    thresholds: { alone: { match: 0.31, stability: -2.2 }, together: { match: 0.5, stability: -2.2 } },
+    thresholds: { alone: { match: 0.31, stability: -2.25 }, together: { match: 0.75, stability: -2.25 } },
     maxGainAroundName: Infinity,
     gainScale: 1,
     nameMisfit: ({ belowBest }) => belowBest,
@@ -84,7 +84,7 @@ export const PROFILES = {
       widest: { beam: 400, unitBeam: Infinity, maxTokens: 1500, maxLag: Infinity },
     },
     matchTolerance: 3,
-    thresholds: { alone: { match: 0.51, stability: -17 }, together: { match: 0.58, stability: -31 } },
+    thresholds: { alone: { match: 0.52, stability: -17 }, together: { match: 0.58, stability: -31 } },
     maxGainAroundName: 0,
     gainScale: 0.035,
     // Even the right state trails the best by about 3 a frame, and a short name is easily matched by chance.

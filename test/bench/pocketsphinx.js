@@ -108,13 +108,17 @@ async function compareOnClips(manifest, directory) {
     ({ speech }) => speech.text ?? [],
   );
   const words = [...carriers, ...[...names.values()].flatMap((name) => name.split(' '))];
-  const grammar = `${readFileSync(shippedPath('grammars/request.jsgf'))}\n<name> = ${[...names.values()].join(' | ')};`;
-  for (const [system, options] of Object.entries({ 'wide beams': WIDE_BEAMS, 'default beams': {} })) {
-    const { heard, cpuSeconds } = pocketSphinx(model, { words, grammar, audio, options });
+  const nameRule = `<name> = ${[...names.values()].join(' | ')};`;
+  const grammars = {
+    'our grammar': `${readFileSync(shippedPath('grammars/request.jsgf'))}\n${nameRule}`,
+    'the names alone': `#JSGF V1.0; grammar names; public ${nameRule}`,
+  };
+  for (const [system, grammar] of Object.entries(grammars)) {
+    const { heard, cpuSeconds } = pocketSphinx(model, { words, grammar, audio, options: WIDE_BEAMS });
     const isWrong = clips.map(({ expected }, index) => !` ${heard[index]} `.includes(` ${names.get(expected.value)} `));
     const inSet = (set) => isWrong.filter((_, index) => clips[index].set === set);
     const errorRates = sets.map((set) => inSet(set).filter(Boolean).length / inSet(set).length);
-    report(`PocketSphinx, grammar, ${system}`, errorRates, (1000 * cpuSeconds) / seconds);
+    report(`PocketSphinx, ${system}`, errorRates, (1000 * cpuSeconds) / seconds);
   }
 
   const rows = clips.map(({ path, set, expected }) => `${path}\t${set}\t${expected.value}\n`);
