@@ -96,14 +96,16 @@ function kernelText({ streamLengths, groupCount, resultsAt, codebooksAt, codeboo
   const streamText = (stream: number) => {
     const length = streamLengths[stream]!;
     const vectorAt = 4 * streamLengths.slice(0, stream).reduce((sum, before) => sum + before, 0);
+    // V8 moves every load ahead of the arithmetic and runs out of registers, unless a store stands in the way.
+    const fence = `(local.tee $new) (v128.store (i32.const ${resultsAt + 4 * BEST_COUNT * stream}) (local.get $new))`;
     const subtractSquare = (index: number) => `
       (local.tee $spare (f32x4.mul
-        (f32x4.sub (local.get $x${index}) (v128.load offset=${16 * (1 + 2 * index)} (local.get $at)))
+        (f32x4.sub (v128.load32_splat (i32.const ${vectorAt + 4 * index})) (v128.load offset=${16 * (1 + 2 * index)} (local.get $at)))
         (v128.load offset=${16 * (2 + 2 * index)} (local.get $at))))
       (f32x4.mul (local.get $spare))
-      f32x4.sub`;
+      f32x4.sub
+      ${index % 3 === 2 ? fence : ''}`;
     return `
-      ${times(length, (index) => `(local.set $x${index} (v128.load32_splat (i32.const ${vectorAt + 4 * index})))`)}
       ${times(BEST_COUNT, (rank) => `(local.set $best${rank} (f32x4.splat (f32.const -inf)))`)}
       (local.set $numbers (v128.const i32x4 0 1 2 3))
       (local.set $end (i32.add (local.get $at) (i32.const ${16 * groupCount * (1 + 2 * length)})))
@@ -126,7 +128,6 @@ function kernelText({ streamLengths, groupCount, resultsAt, codebooksAt, codeboo
   return `(param $codebook i32)
       (local $at i32) (local $end i32) (local $numbers v128) (local $new v128) (local $spare v128)
       ${times(BEST_COUNT, (rank) => `(local $best${rank} v128)`)}
-      ${times(Math.max(...streamLengths), (index) => `(local $x${index} v128)`)}
       (local.set $at (i32.add (i32.const ${codebooksAt}) (i32.mul (local.get $codebook) (i32.const ${codebookBytes}))))
       ${times(streamLengths.length, streamText)}`;
 }
