@@ -1,6 +1,7 @@
 import { joinSamples } from '../audio/samples.js';
 import type { Directory } from '../directory/directory.js';
 import { announcedName } from '../directory/spoken-forms.js';
+import { LETTER } from '../voice/prompts.js';
 import type { Voice } from '../voice/voice.js';
 import type { NamedPrompt } from './dialogue.js';
 
@@ -14,7 +15,7 @@ export async function speakAbout(
 ): Promise<Int16Array> {
   const recording = await directory.recordedName(entry.id);
   if (!recording) return voice.speak(wording(announcedName(entry)));
-  const speak = async (text = '') => (/[\p{L}\d]/u.test(text) ? voice.speak(text.trim()) : new Int16Array(0));
+  const speak = async (text = '') => (LETTER.test(text) ? voice.speak(text.trim()) : new Int16Array(0));
   const [before, after] = wording(GAP).split(GAP);
   return joinSamples([await speak(before), recording, await speak(after)]);
 }

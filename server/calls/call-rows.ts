@@ -38,7 +38,7 @@ export function toSummary(row: Row<'calls'>): CallSummary {
 }
 
 /** A field that is newer than the row is null. */
-export function parseTurn(json: string): Turn {
+function parseTurn(json: string): Turn {
   const turn = JSON.parse(json) as Turn;
   const withNulls = <Fields extends object>(fields: Fields, ...names: (keyof Fields)[]): Fields => ({
     ...fields,

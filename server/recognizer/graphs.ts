@@ -15,7 +15,6 @@ export interface GraphSource {
 /** Every network that a turn is decoded with, for one version of the directory. */
 export interface Graphs {
   entryCount: number;
-  entrancePenalty: number;
   phoneReward: number;
   silenceUnit: number;
   anynode: Network;
@@ -37,7 +36,6 @@ export function buildGraphs(
   const { yes, no, operator, hesitation } = grammars.commands;
   return {
     entryCount: entries.length,
-    entrancePenalty,
     phoneReward: topology.phoneReward,
     silenceUnit: topology.silence.unit,
     anynode: compile(anynodeGraph(entrancePenalty), entries),

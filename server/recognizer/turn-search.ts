@@ -124,7 +124,8 @@ export class TurnSearch {
   }
 
   #readNames({ name, decoder, watcher }: NameSearch, span: Span): LocatedMatch[] {
-    const { entrancePenalty, phoneReward } = this.#graphs;
+    const { entrancePenalty } = this.#settings;
+    const { phoneReward } = this.#graphs;
     const { names, noNameScore } = decoder.advanceTo(span.endFrame).result();
     const heard = (path: NamePath) =>
       path.nameScore - phoneReward * path.phoneCount + (name === 'fsg' ? 0 : entrancePenalty);

@@ -4,11 +4,10 @@ import { joinSamples } from '../audio/samples.js';
 import { readWav } from '../audio/wav.js';
 import { InputError } from '../errors.js';
 import { readTable } from '../table.js';
-import { PLACEHOLDER, PROMPTS, type Prompts } from './prompts.js';
+import { LETTER, PLACEHOLDER, PROMPTS, type Prompts } from './prompts.js';
 import type { Voice } from './voice.js';
 
 const MAX_PROMPT_LENGTH = 500;
-const LETTER = /[\p{L}\d]/u;
 
 export interface PromptSet {
   prompts: Prompts;

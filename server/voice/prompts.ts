@@ -20,6 +20,8 @@ export const PROMPTS = {
 
 export type Prompts = typeof PROMPTS;
 
+/** A piece of a prompt without one has nothing to say. */
+export const LETTER = /[\p{L}\d]/u;
 export const PLACEHOLDER = /\{\w*\}/g;
 
 export function fillIn(prompt: string, values: Partial<Record<'name' | 'place', string>>): string {

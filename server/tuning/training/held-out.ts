@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hashOf } from '../../access/tokens.js';
 import { InputError } from '../../errors.js';
 import type { Clip } from '../manifest.js';
 
@@ -11,13 +11,12 @@ export function holdOutSpeakers(clips: Clip[]): { training: Clip[]; heldOut: Cli
     throw new InputError(
       `${unnamed.place}: speaker is empty, and is needed to test on other voices than are trained on`,
     );
-  const rank = (speaker: string) => createHash('sha256').update(speaker).digest('hex');
   const speakers = [
     ...new Set(clips.filter(({ expected }) => expected.kind === 'listed').map(({ speaker }) => speaker)),
   ];
   if (speakers.length < 2) throw new InputError('The manifest needs listed names from at least two speakers');
   const heldOutSpeakers = speakers
-    .sort((a, b) => rank(a).localeCompare(rank(b)))
+    .sort((a, b) => hashOf(a).localeCompare(hashOf(b)))
     .slice(0, Math.ceil(HELD_OUT_SHARE * speakers.length));
   const heldOut = new Set(heldOutSpeakers);
   return {
