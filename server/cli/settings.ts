@@ -1,78 +1,29 @@
-import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { isSupportedCountry, type CountryCode } from 'libphonenumber-js/min';
-import { MIN_TOKEN_LENGTH } from '../access/tokens.js';
 import type { DialPolicy } from '../directory/dial-policy.js';
 import type { LdapServer } from '../directory/import/ldap.js';
 import { InputError } from '../errors.js';
 import { DEFAULT_OPERATOR, EXTENSION } from '../extension.js';
-import { TRANSFER_METHODS } from '../gateway/transfer.js';
 import { CHECKS, MODELS, SEARCHES, withDefaults, type RecognizerSettings } from '../recognizer/settings.js';
 import { shippedPath } from '../shipped.js';
+import { GATEWAY_SETTINGS } from './gateway-settings.js';
+import {
+  anyText,
+  between,
+  country,
+  ipv4,
+  ipv4Ranges,
+  listOf,
+  matching,
+  oneOf,
+  port,
+  secret,
+  setting,
+  type Format,
+} from './setting-formats.js';
 
 export const PREFIX = 'PUTTHROUGH_';
 const PEOPLE_WITH_NUMBERS = '(&(objectClass=person)(|(telephoneNumber=*)(ipPhone=*)))';
-
-interface Format<T> {
-  expected: string;
-  /** Undefined if the text is not of this format. */
-  parse(text: string): T | undefined;
-}
-
-const matching = (pattern: RegExp, expected: string): Format<string> => ({
-  expected,
-  parse: (text) => (pattern.test(text) ? text : undefined),
-});
-const oneOf = <T extends string>(...choices: T[]): Format<T> => ({
-  expected: `one of ${choices.join(', ')}`,
-  parse: (text) => choices.find((choice) => choice === text),
-});
-const between = (min: number, max: number, kind: 'whole number' | 'number' = 'whole number'): Format<number> => ({
-  expected: `a ${kind} from ${min} to ${max}`,
-  parse(text) {
-    const value = Number(text);
-    return value >= min && value <= max && (kind === 'number' || Number.isInteger(value)) ? value : undefined;
-  },
-});
-const anyText = matching(/./, 'text');
-const port = between(1, 65535);
-const secret = matching(
-  new RegExp(`^[!-~]{${MIN_TOKEN_LENGTH},}$`),
-  `at least ${MIN_TOKEN_LENGTH} characters, with no spaces`,
-);
-const ipv4: Format<string> = { expected: 'an IPv4 address', parse: (text) => (isIP(text) === 4 ? text : undefined) };
-const ownAddress: Format<string> = {
-  expected: 'one IPv4 address of this machine (not 0.0.0.0), because callers are told to send audio there',
-  parse: (text) => (text === '0.0.0.0' ? undefined : ipv4.parse(text)),
-};
-const ipv4Ranges: Format<string[]> = {
-  expected: 'IPv4 addresses or ranges such as 192.0.2.0/24, with commas between',
-  parse(text) {
-    const ranges = text.split(',').map((range) => range.trim());
-    return ranges.every((range) => isIP(range.replace(/\/([12]?\d|3[0-2])$/, '')) === 4) ? ranges : undefined;
-  },
-};
-const portRange: Format<{ first: number; last: number }> = {
-  expected: 'a range of ports such as 20000-20999',
-  parse(text) {
-    const [first, last, extra] = text.split('-').map((part) => port.parse(part));
-    return first && last && first < last && !extra ? { first, last } : undefined;
-  },
-};
-const country: Format<CountryCode> = {
-  expected: "a country's two-letter code, such as US or GB",
-  parse: (text) => [text.toUpperCase()].find(isSupportedCountry),
-};
-const listOf = (item: RegExp, expected: string): Format<string[]> => ({
-  expected: `${expected}, with commas between`,
-  parse(text) {
-    const items = text.split(',').map((part) => part.trim());
-    return items.every((part) => item.test(part)) ? items : undefined;
-  },
-});
-
-const setting = <T, Default extends T | undefined>(format: Format<T>, fallback: Default) => ({ format, fallback });
 
 /** docs/settings.md describes each of these. */
 export const SETTINGS = {
@@ -103,19 +54,7 @@ export const SETTINGS = {
   LDAP_FILTER: setting(matching(/^\(.+\)$/, 'an LDAP filter, in brackets'), PEOPLE_WITH_NUMBERS),
   LDAP_SYNC_MINUTES: setting(between(0, 10_080, 'number'), 60),
 
-  SIP_HOST: setting(ownAddress, '127.0.0.1'),
-  SIP_PORT: setting(port, 5060),
-  SIP_PEERS: setting(ipv4Ranges, undefined),
-  RTP_PORTS: setting(portRange, { first: 20000, last: 20999 }),
-  PBX: setting(matching(/^[\w.-]+(:\d{1,5})?(;transport=(udp|tcp))?$/, 'host[:port][;transport=tcp]'), undefined),
-  TRANSFER: setting(oneOf(...TRANSFER_METHODS), 'auto' as const),
-  // Longer than a phone usually rings before its voicemail answers.
-  RING_SECONDS: setting(between(1, 300), 45),
-  MAX_CALLS: setting(between(1, 30_000), Infinity),
-  SIGNALLING: setting(oneOf('embedded', 'drachtio'), 'embedded'),
-  DRACHTIO_HOST: setting(anyText, '127.0.0.1'),
-  DRACHTIO_PORT: setting(port, 9022),
-  DRACHTIO_SECRET: setting(matching(/^[^\s|]+$/, 'text with no spaces and no "|"'), undefined),
+  ...GATEWAY_SETTINGS,
 
   // Where these have no value here, the model has its own.
   MODEL: setting(oneOf(...MODELS), undefined),

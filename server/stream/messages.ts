@@ -17,6 +17,19 @@ const Extension = Type.String({ pattern: DIALLABLE.source });
 const Media = message('media', { media: Type.Object({ payload: Type.String({ pattern: '^[A-Za-z0-9+/]*={0,2}$' }) }) });
 const Mark = message('mark', { mark: Type.Object({ name: Text }) });
 
+/** Offered in `start` and accepted in `admit`: both sides may then send audio as binary frames of bare mu-law. */
+const binaryMedia = Type.Optional(Type.Boolean());
+
+export const MAX_SIP_TEXT_LENGTH = 8192;
+/** One SIP message of a call, with credentials and keys taken out. */
+export const SipTrace = Type.Object({
+  direction: Type.Enum(['received', 'sent']),
+  /** Since the call's INVITE came. */
+  atMs: Type.Integer({ minimum: 0 }),
+  text: Type.String({ maxLength: MAX_SIP_TEXT_LENGTH }),
+});
+export type SipTrace = Static<typeof SipTrace>;
+
 export const TransferResult = Type.Object({
   /** `handed-off`: the phone system took the call, and did not say what became of it. */
   result: Type.Enum(['answered', 'handed-off', 'busy', 'no-answer', 'failed']),
@@ -28,6 +41,7 @@ export type TransferResult = Static<typeof TransferResult>;
 const CallStart = Type.Object({
   streamSid: Text,
   callSid: Text,
+  binaryMedia,
   mediaFormat: Type.Object({
     encoding: Type.Literal(MEDIA_FORMAT.encoding),
     sampleRate: Type.Literal(MEDIA_FORMAT.sampleRate),
@@ -47,6 +61,7 @@ const ToAttendant = Type.Union([
   Mark,
   message('stop', {}),
   message('transferred', { transferred: TransferResult }),
+  message('sip', { sip: SipTrace }),
   message('health', { problem: Type.Union([Type.String({ maxLength: 1000 }), Type.Null()]) }),
 ]);
 export type ToAttendant = Static<typeof ToAttendant>;
@@ -56,7 +71,7 @@ const ToGateway = Type.Union([
   Mark,
   message('clear', {}),
   message('admit', {
-    admit: Type.Object({ fallbackExtension: Extension, lastResortExtension: Type.Optional(Extension) }),
+    admit: Type.Object({ fallbackExtension: Extension, lastResortExtension: Type.Optional(Extension), binaryMedia }),
   }),
   message('transfer', { transfer: Type.Object({ extension: Extension }) }),
   message('hangup', {}),
