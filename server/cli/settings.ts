@@ -21,6 +21,7 @@ import {
   setting,
   type Format,
 } from './setting-formats.js';
+import { TWILIO_SETTINGS } from './twilio-settings.js';
 
 export const PREFIX = 'PUTTHROUGH_';
 const PEOPLE_WITH_NUMBERS = '(&(objectClass=person)(|(telephoneNumber=*)(ipPhone=*)))';
@@ -55,6 +56,7 @@ export const SETTINGS = {
   LDAP_SYNC_MINUTES: setting(between(0, 10_080, 'number'), 60),
 
   ...GATEWAY_SETTINGS,
+  ...TWILIO_SETTINGS,
 
   // Where these have no value here, the model has its own.
   MODEL: setting(oneOf(...MODELS), undefined),
