@@ -1,5 +1,6 @@
 import type { Database } from '../store/database.js';
 import type { Row } from '../store/tables.js';
+import type { SipTrace } from '../stream/messages.js';
 import { MINUTE_MS } from '../time.js';
 import type { CallSummary, Turn } from './call-record.js';
 
@@ -14,6 +15,7 @@ export type DigestedCall = Pick<
   'id' | 'to' | 'startedAt' | 'outcome' | 'transfers' | 'undialled' | 'label'
 > & {
   turns: Turn[];
+  sip?: SipTrace[];
 };
 
 /** The first turn, from 1, in which the caller said something other than a command; null if there was none. */

@@ -5,6 +5,7 @@ import type { Database } from '../store/database.js';
 import { digest, findRequestTurn, writeDigest, type DigestedCall } from './call-digest.js';
 import type { CallRecord, CallSummary, Label } from './call-record.js';
 import { readCall } from './call-rows.js';
+import { boundSipTraces } from './sip-traces.js';
 
 const CALLS_A_REWRITE = 50;
 
@@ -53,6 +54,13 @@ export class CallLog {
     return this.#database.transaction().execute(async (transaction) => {
       await transaction.updateTable('calls').set({ ended_at }).where('id', '=', call.id).execute();
       await writeDigest(transaction, call);
+      if (!call.sip?.length) return;
+      const sip_json = JSON.stringify(boundSipTraces(call.sip));
+      await transaction
+        .insertInto('call_sip')
+        .values({ call_id: call.id, sip_json })
+        .onConflict((conflict) => conflict.column('call_id').doUpdateSet({ sip_json }))
+        .execute();
     });
   }
 

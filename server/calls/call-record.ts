@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { entryReference, nullable, Text, Time } from '../schema.js';
-import { TransferResult } from '../stream/messages.js';
+import { SipTrace, TransferResult } from '../stream/messages.js';
 
 const NetworkResult = nullable(Type.Object({ ...entryReference, score: Type.Number() }));
 
@@ -101,5 +101,6 @@ export type CallSummary = Static<typeof CallSummary>;
 export const CallRecord = Type.Object({
   ...CallSummary.properties,
   turns: Type.Array(Type.Object({ ...Turn.properties, hasAudio: Type.Boolean() })),
+  sip: Type.Optional(Type.Array(SipTrace, { description: "The call's SIP messages, without credentials or keys." })),
 });
 export type CallRecord = Static<typeof CallRecord>;

@@ -15,8 +15,10 @@ export async function readCall(database: Database, id: string): Promise<CallReco
     .where('turns.call_id', '=', id)
     .orderBy('turns.number')
     .execute();
+  const sip = await database.selectFrom('call_sip').select('sip_json').where('call_id', '=', id).executeTakeFirst();
   return {
     ...toSummary(call),
+    ...(sip && { sip: JSON.parse(sip.sip_json) as CallRecord['sip'] }),
     turns: turns.map((row) => ({ ...parseTurn(row.turn_json), hasAudio: row.at !== null })),
   };
 }

@@ -50,6 +50,7 @@ export interface Tables {
     label_turn: number | null;
   };
   turns: { call_id: string; number: number; turn_json: string };
+  call_sip: { call_id: string; sip_json: string };
   turn_audio: { call_id: string; number: number; at: string; mulaw_base64: string };
   /** With copies of the call's columns, so that an entry's calls can be filtered without fetching each. */
   call_entries: {

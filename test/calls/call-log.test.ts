@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CallLog } from '../../server/calls/call-log.js';
 import { searchCalls } from '../../server/calls/call-search.js';
-import { changePrivacy, expire } from '../../server/calls/privacy.js';
+import { changePrivacy, eraseCaller, expire } from '../../server/calls/privacy.js';
 import { buildReport } from '../../server/calls/reports.js';
 import { tone } from '../support/audio.js';
 import { scratchDatabase } from '../support/directory.js';
@@ -193,4 +193,23 @@ test('audio expires after 30 days and calls after a year, unless an admin says o
   await changePrivacy(database, 'test', { callDays: 365 });
   expect(await after(366)).toBe('nothing');
   expect(await database.selectFrom('turns').selectAll().execute()).toEqual([]);
+});
+
+test("a call's SIP messages are kept within bounds, and are erased with the caller", async () => {
+  const database = await scratchDatabase();
+  const log = new CallLog(database);
+  const startedAt = new Date().toISOString();
+  const messages = (count, text) => Array.from({ length: count }, (_, atMs) => ({ direction: 'sent', atMs, text }));
+  const timesKept = async (id, sip) => {
+    const call = { id, to: null, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
+    await log.start({ ...call, sipCallId: null, from: '5550100' });
+    await log.update({ ...call, outcome: 'hung-up', sip });
+    return (await log.get(id)).sip?.map(({ atMs }) => atMs);
+  };
+  expect(await timesKept('none', [])).toBeUndefined();
+  expect(await timesKept('few', messages(3, 'BYE'))).toEqual([0, 1, 2]);
+  expect(await timesKept('many', messages(500, 'INFO'))).toHaveLength(60);
+  expect(await timesKept('long', messages(50, 'x'.repeat(8000)))).toEqual([0, 1, 2, 3, 4, 5, 48, 49]);
+  await eraseCaller(database, 'test', ['5550100']);
+  expect(await database.selectFrom('call_sip').selectAll().execute()).toEqual([]);
 });
