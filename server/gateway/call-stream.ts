@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import type { WebSocket } from 'ws';
 import { SAMPLES_PER_MS } from '../audio/samples.js';
 import {
+  decodePayload,
   encodePayload,
   MEDIA_FORMAT,
   parseToGateway,
@@ -18,12 +19,17 @@ const PING_MS = 2000;
 const MAX_UNANSWERED_PINGS = 3;
 
 /** The gateway's end of one call's WebSocket. `lost` means that it closed without being asked to. */
-export class CallStream extends EventEmitter<{ message: [ToGateway]; lost: [] }> {
+export class CallStream extends EventEmitter<{
+  message: [Exclude<ToGateway, { event: 'media' }>];
+  audio: [Uint8Array];
+  lost: [];
+}> {
   readonly #socket: WebSocket;
   readonly #callId: string;
   #sequenceNumber = 0;
   #chunk = 0;
   #sentSamples = 0;
+  #isBinary = false;
   #isStopped = false;
 
   constructor(
@@ -48,14 +54,22 @@ export class CallStream extends EventEmitter<{ message: [ToGateway]; lost: [] }>
         callSid: callId,
         tracks: ['inbound'],
         mediaFormat: MEDIA_FORMAT,
+        binaryMedia: true,
         customParameters,
       };
       this.send({ event: 'start', start });
     });
-    socket.on('message', (data: Buffer) => {
+    socket.on('message', (data: Buffer, isBinary) => {
+      if (this.#isStopped) return;
+      if (isBinary) {
+        this.emit('audio', data);
+        return;
+      }
       const message = parseToGateway(data.toString());
+      if (message?.event === 'admit') this.#isBinary = message.admit.binaryMedia === true;
       if (!message) log.warn('Dropped a malformed message from the attendant');
-      else if (!this.#isStopped) this.emit('message', message);
+      else if (message.event === 'media') this.emit('audio', decodePayload(message.media.payload));
+      else this.emit('message', message);
     });
     socket.on('error', (error) => {
       if (!this.#isStopped) log.warn(`The stream to the attendant failed: ${error.message}`);
@@ -72,6 +86,10 @@ export class CallStream extends EventEmitter<{ message: [ToGateway]; lost: [] }>
 
   sendAudio(mulawBytes: Uint8Array): void {
     if (this.#isStopped) return;
+    if (this.#isBinary) {
+      this.#socket.send(mulawBytes);
+      return;
+    }
     const timestamp = String(Math.round(this.#sentSamples / SAMPLES_PER_MS));
     const media = { track: 'inbound', chunk: String(++this.#chunk), timestamp, payload: encodePayload(mulawBytes) };
     this.#sentSamples += mulawBytes.length;

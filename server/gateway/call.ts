@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Logger } from 'pino';
-import { decodePayload, type ToGateway } from '../stream/messages.js';
+import type { ToGateway } from '../stream/messages.js';
 import type { AttendantAddress } from './attendant-socket.js';
 import { CallStream } from './call-stream.js';
 import { CallerInput } from './caller-input.js';
@@ -54,6 +54,9 @@ export class Call {
     this.#deadline = setTimeout(this.#goOnAlone.bind(this), ADMISSION_MS);
 
     this.#stream.on('message', this.#obey.bind(this)).on('lost', this.#goOnAlone.bind(this));
+    this.#stream.on('audio', (audio) => {
+      if (leg.rtp.playout.queuedMs < MAX_QUEUED_AUDIO_MS) leg.rtp.playout.play(audio);
+    });
     const input = new CallerInput(this.#stream);
     leg.rtp.on('audio', (audio) => {
       if (!this.#isPutThrough) input.audio(audio);
@@ -83,9 +86,6 @@ export class Call {
         clearTimeout(this.#deadline);
         this.#deadline = setTimeout(this.#goOnAlone.bind(this), MAX_ATTENDED_MS);
         this.#then(() => this.#leg.accept(this.#incoming));
-        return;
-      case 'media':
-        if (playout.queuedMs < MAX_QUEUED_AUDIO_MS) playout.play(decodePayload(message.media.payload));
         return;
       case 'mark':
         playout.mark(() => {

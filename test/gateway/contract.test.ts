@@ -116,6 +116,19 @@ describe.each(Object.keys(BACK_ENDS))('the gateway on %s', (name) => {
     },
   );
 
+  test('sends and takes audio as binary frames once the attendant agrees to them', async () => {
+    const answered = phone.invite();
+    const call = await attendant.nextCall();
+    expect((await call.next('start')).binaryMedia).toBe(true);
+    call.send('admit', { fallbackExtension: '0', binaryMedia: true });
+    await answered;
+    phone.sendRtp(0, frameOf(MULAW));
+    await expect.poll(() => call.frames).toContainEqual(frameOf(MULAW));
+    call.socket.send(frameOf(0x22));
+    await phone.nextRtp(0, 0x22);
+    expect(call.received.filter(({ media }) => media)).toEqual([]);
+  });
+
   test('makes the offer when the INVITE has none, and speaks A-law after the ACK', async () => {
     const { call, response } = await connect({ body: '', ackBody: phone.sdp({ formats: '8 101' }) });
     expect(response.body).toMatch(/RTP\/AVP 0 8 101\r\n/);

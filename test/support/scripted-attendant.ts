@@ -23,13 +23,16 @@ export async function startScriptedAttendant(options) {
     const call = {
       socket,
       received,
+      /** Audio that came as binary frames. */
+      frames: [],
       send: (event, fields) => socket.send(JSON.stringify({ event, [event]: fields })),
       play: (byte, length = 160) => call.send('media', { payload: Buffer.alloc(length, byte).toString('base64') }),
       next: async (event) => (await take(received, (message) => message.event === event, event))[event],
       nextAudio: (byte) =>
         take(received, ({ media }) => media && Buffer.from(media.payload, 'base64')[0] === byte, 'such audio'),
     };
-    socket.on('message', (data) => {
+    socket.on('message', (data, isBinary) => {
+      if (isBinary) return void call.frames.push(data);
       const message = JSON.parse(data);
       if (message.event === 'health') attendant.problems.push(message.problem);
       else received.push(message);
