@@ -1,10 +1,12 @@
 import swagger, { type SwaggerTransform } from '@fastify/swagger';
 import websocket from '@fastify/websocket';
 import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
+import { MediaSocket } from '../attendant/media-socket.js';
 import { MAX_MESSAGE_BYTES } from '../stream/messages.js';
 import { MINUTE_MS } from '../time.js';
 import { FOR_REVIEWERS, requirePeer, requireUser } from './authentication.js';
 import { consolePages } from './console-pages.js';
+import { monitoringRoutes } from './monitoring.js';
 import { handleError, Problem, PROBLEM_TYPE, sendProblem } from './problems.js';
 import { accessRoutes } from './routes/access.js';
 import { audioRoutes } from './routes/audio.js';
@@ -68,14 +70,10 @@ export async function buildApp(services: Services): Promise<FastifyInstance> {
   });
 
   const unlisted = { schema: { hide: true } };
-  app.get('/healthz', unlisted, () => ({ status: 'ok' }));
-  app.get('/readyz', unlisted, (_request, reply) => {
-    const { problem } = attendant;
-    return problem ? sendProblem(reply, 503, problem) : { status: 'ready' };
-  });
+  monitoringRoutes(app, services);
   app.get('/media', { ...unlisted, websocket: true, onRequest: requirePeer(services) }, (socket, { peer }) => {
     // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- ws's one class is declared twice
-    attendant.serve(socket, peer);
+    attendant.serve(new MediaSocket(socket), peer);
   });
 
   await app.register(consolePages);

@@ -23,6 +23,9 @@ declare module 'fastify' {
 
 export const FOR_REVIEWERS = { forReviewers: true };
 
+const LOOPBACK = /^(localhost|127(\.\d+){3})$/;
+const PROXY_HEADERS = ['forwarded', 'via', 'x-forwarded-for', 'x-forwarded-host', 'x-forwarded-proto', 'x-real-ip'];
+
 type Hook = (request: FastifyRequest, reply: FastifyReply) => Promise<FastifyReply | undefined>;
 
 export function requireUser(services: Services): Hook {
@@ -35,6 +38,19 @@ export function requireUser(services: Services): Hook {
     request.user = user;
     const isAllowed = user.role === 'admin' || request.routeOptions.config.forReviewers;
     return isAllowed ? undefined : sendProblem(reply, 403, 'Only an admin may do this');
+  };
+}
+
+/** A scraper on this machine needs no token, unless a proxy here could be passing on a stranger's request. */
+export function requireScraper(services: Services): Hook {
+  const signIn = door(services);
+  return async (request, reply) => {
+    const { ip, hostname, headers } = request;
+    const mayBeProxied = services.twilio !== undefined || PROXY_HEADERS.some((name) => name in headers);
+    if (LOOPBACK.test(ip) && LOOPBACK.test(hostname) && !mayBeProxied) return undefined;
+    const token = bearerToken(headers.authorization);
+    const user = await signIn(request, reply, token, (hash) => findToken(services, hash, ['admin']));
+    return user ? undefined : reply;
   };
 }
 

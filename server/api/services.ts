@@ -21,6 +21,7 @@ import type { PromptStore } from '../voice/prompt-store.js';
 import type { CarrierGrammar } from './carrier-grammar.js';
 import type { Jobs } from './jobs.js';
 import type { LdapSync } from './ldap-sync.js';
+import type { TwilioSettings } from './twilio/settings.js';
 
 export type Api = FastifyInstance<
   RawServerDefault,
@@ -31,7 +32,7 @@ export type Api = FastifyInstance<
 >;
 
 export interface Services {
-  attendant: Pick<Attendant, 'serve' | 'problem'>;
+  attendant: Pick<Attendant, 'serve' | 'problem' | 'needsGateway' | 'metrics'>;
   database: Database;
   directory: Directory;
   dialPolicy: DialPolicy;
@@ -51,5 +52,7 @@ export interface Services {
   tickets: Tickets;
   /** The one that this server's own gateway has. Others are issued, and stored with the rest. */
   gatewayToken: string;
+  /** Without it, Twilio is refused. */
+  twilio?: TwilioSettings;
   log: FastifyBaseLogger;
 }

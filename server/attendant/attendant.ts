@@ -1,24 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import type { WebSocket } from 'ws';
 import type { CallLog } from '../calls/call-log.js';
+import { boundSipTraces } from '../calls/sip-traces.js';
 import { partOf } from '../directory/audience.js';
 import type { Lines } from '../lines/lines.js';
-import { parseToAttendant, type CallStart, type ToGateway } from '../stream/messages.js';
-import { sendJson } from '../stream/send.js';
+import type { CallStart, SipTrace } from '../stream/messages.js';
 import { BROWSER_CALLER_PREFIX } from '../test-callers.js';
 import { MINUTE_MS } from '../time.js';
 import { CallRecorder } from './call-recorder.js';
 import { CallSession, type Admission, type SessionServices } from './call-session.js';
+import { PEER_FAULTS, type Channel, type CloseReason } from './channel.js';
 import type { DirectoryGraphs } from './directory-graphs.js';
 import { LoopGuard } from './loop-guard.js';
+import { Metrics } from './metrics.js';
 
-/** RFC 6455 section 7.4.1. */
-const INVALID_DATA = 1007;
-const TRY_AGAIN_LATER = 1013;
-const INTERNAL_ERROR = 1011;
-/** A gateway has its own limit; nothing else would end a forgotten browser's call. */
-const MAX_BROWSER_CALL_MS = 10 * MINUTE_MS;
+/** A gateway has its own limit, which should come first; nothing else would end a forgotten browser's call. */
+const MAX_CALL_MS = { browser: 10 * MINUTE_MS, gateway: 30 * MINUTE_MS };
 const STOPPING = 'The server is stopping';
 const NO_DECODER = 'No decoder thread is running';
 
@@ -36,19 +33,26 @@ export interface AttendantServices extends SessionServices {
 /** A browser is trusted with its audio and keys, and with nothing about where the call came from. */
 export type Peer = { kind: 'gateway' } | { kind: 'browser'; callId: string; user: string };
 
-/** Serves the sockets of gateways and browsers. Each carries either one call, or one gateway's health. */
+/** Serves the channels of gateways and browsers. Each carries either one call, or one gateway's health. */
 export class Attendant {
+  readonly metrics = new Metrics();
+  /** False where Twilio brings the calls. */
+  needsGateway = true;
   readonly #services: AttendantServices;
-  readonly #gatewayProblems = new Map<WebSocket, string | null>();
-  /** Resolves when the socket is closed and its call is in the log. */
-  readonly #sockets = new Map<WebSocket, Promise<void>>();
-
-  readonly #calls = new Set<WebSocket>();
+  readonly #gatewayProblems = new Map<Channel, string | null>();
+  /** Resolves when the channel is closed and its call is in the log. */
+  readonly #channels = new Map<Channel, Promise<void>>();
+  readonly #calls = new Set<Channel>();
   readonly #loops = new LoopGuard();
   #isStopping = false;
 
   constructor(services: AttendantServices) {
     this.#services = services;
+    const { metrics } = this;
+    const healthyGateways = () => [...this.#gatewayProblems.values()].filter((problem) => problem === null);
+    metrics.gauge('calls_active', 'Calls that are with the attendant.', () => this.#calls.size);
+    metrics.gauge('gateways_healthy', 'Gateways that can take calls.', () => healthyGateways().length);
+    metrics.gauge('directory_entries', 'Entries in the directory.', () => services.directory.all().length);
   }
 
   /** Why a call could not be served just now, or null. */
@@ -56,61 +60,77 @@ export class Attendant {
     if (this.#isStopping) return STOPPING;
     if (!this.#services.decoders.isReady) return NO_DECODER;
     const problems = [...this.#gatewayProblems.values()];
-    return problems.includes(null) ? null : (problems[0] ?? 'No gateway is connected');
+    return problems.includes(null) ? null : (problems[0] ?? (this.needsGateway ? 'No gateway is connected' : null));
   }
 
-  serve(socket: WebSocket, peer: Peer): void {
-    const { log } = this.#services;
+  serve(channel: Channel, peer: Peer): void {
     let session: CallSession | undefined;
-    let hasStarted = false;
-    const fail = (error: unknown) => {
-      log.error(error, 'A call failed');
-      socket.close(INTERNAL_ERROR);
+    let deadline: NodeJS.Timeout | undefined;
+    let isOpen = true;
+    let sip: SipTrace[] = [];
+    const begin = async (start: CallStart) => {
+      deadline = setTimeout(channel.close.bind(channel, 'too-long'), MAX_CALL_MS[peer.kind]);
+      const conditions = await this.#prepare();
+      if (!isOpen) return;
+      if (this.#isStopping) this.#refuse(channel, 'stopping');
+      else session = this.#admit(channel, { ...conditions, ...this.#identify(start, peer) });
     };
 
-    const deadline = peer.kind === 'browser' ? setTimeout(socket.close.bind(socket), MAX_BROWSER_CALL_MS) : undefined;
-    socket.on('message', (data: Buffer) => {
-      const message = parseToAttendant(data.toString());
-      if (!message) {
-        // Closing, rather than guessing, makes the gateway send the caller to the operator.
-        log.warn('Closed a media stream that sent a malformed message');
-        socket.close(INVALID_DATA, 'Not a media stream message, or not 8 kHz mu-law');
+    channel.on('audio', (audio) => session?.hear(audio));
+    channel.on('message', (message) => {
+      if (message.event === 'start') {
+        begin(message.start).catch((error: unknown) => {
+          this.#services.log.error(error, 'A call failed');
+          this.#refuse(channel, 'failed');
+        });
       } else if (message.event === 'health') {
-        if (peer.kind === 'gateway') this.#gatewayProblems.set(socket, message.problem);
-      } else if (message.event === 'start' && !hasStarted) {
-        hasStarted = true;
-        this.#prepare()
-          .then((conditions) => {
-            if (socket.readyState !== socket.OPEN) return;
-            if (this.#isStopping) socket.close(TRY_AGAIN_LATER, STOPPING);
-            else session = this.#admit(socket, { ...conditions, ...this.#identify(message.start, peer) });
-          })
-          .catch(fail);
+        if (peer.kind === 'gateway') this.#gatewayProblems.set(channel, message.problem);
+      } else if (message.event === 'sip') {
+        const { direction, atMs, text } = message.sip;
+        if (peer.kind === 'gateway') sip = boundSipTraces([...sip, { direction, atMs, text }]);
       } else {
         session?.receive(message);
       }
     });
-    const closed = new Promise((resolve) => socket.once('close', resolve)).then(async () => {
+    const closed = new Promise<CloseReason | undefined>((resolve) => {
+      channel.once('close', (reason) => {
+        isOpen = false;
+        resolve(reason);
+      });
+    }).then(async (reason) => {
       clearTimeout(deadline);
-      this.#gatewayProblems.delete(socket);
-      this.#calls.delete(socket);
-      await session?.close();
-      this.#sockets.delete(socket);
+      if (reason) this.#noteCutOff(reason);
+      this.#gatewayProblems.delete(channel);
+      this.#calls.delete(channel);
+      await session?.close(sip);
+      this.#channels.delete(channel);
     });
-    this.#sockets.set(socket, closed);
+    this.#channels.set(channel, closed);
   }
 
   /** Admits no more calls, and resolves when those in hand have left or the time is up. */
   async drain(limitMs: number): Promise<void> {
     this.#isStopping = true;
-    const calls = [...this.#sockets].flatMap(([socket, closed]) => (this.#calls.has(socket) ? closed : []));
+    const calls = [...this.#channels].flatMap(([channel, closed]) => (this.#calls.has(channel) ? closed : []));
     await Promise.race([Promise.all(calls), sleep(limitMs, undefined, { ref: false })]);
   }
 
   /** Gateways send the callers that are cut off to the operator. */
   async close(): Promise<void> {
-    for (const socket of this.#sockets.keys()) socket.terminate();
-    await Promise.all(this.#sockets.values());
+    for (const channel of this.#channels.keys()) channel.close('stopping');
+    await Promise.all(this.#channels.values());
+  }
+
+  #refuse(channel: Channel, reason: Parameters<Metrics['countRefusal']>[0]): void {
+    this.metrics.countRefusal(reason);
+    channel.close(reason);
+  }
+
+  #noteCutOff(reason: CloseReason): void {
+    const fault = PEER_FAULTS[reason];
+    if (!fault) return;
+    this.metrics.countCutOff(reason);
+    this.#services.log.warn(`Closed a media stream that ${fault}`);
   }
 
   /** A database that cannot be read is no reason to refuse a call. */
@@ -143,13 +163,11 @@ export class Attendant {
     return { start, plan, audience, loop };
   }
 
-  #admit(socket: WebSocket, { start, ...admission }: Admission & { start: CallStart }): CallSession {
-    if (!this.#services.decoders.isReady) throw new Error(NO_DECODER);
-    const recorder = new CallRecorder(start, this.#services.callLog, this.#services.log);
-    const send = (message: ToGateway) => {
-      sendJson(socket, { ...message, streamSid: start.streamSid });
-    };
-    this.#calls.add(socket);
-    return new CallSession({ ...admission, recorder, send }, this.#services);
+  #admit(channel: Channel, { start, ...admission }: Admission & { start: CallStart }): CallSession {
+    const { decoders, callLog, log } = this.#services;
+    if (!decoders.isReady) throw new Error(NO_DECODER);
+    const recorder = new CallRecorder(start, callLog, log, this.metrics);
+    this.#calls.add(channel);
+    return new CallSession({ ...admission, recorder, send: channel.send.bind(channel) }, this.#services);
   }
 }

@@ -3,8 +3,9 @@ import type { DigestedCall } from '../calls/call-digest.js';
 import type { CallLog } from '../calls/call-log.js';
 import type { Outcome, Turn } from '../calls/call-record.js';
 import type { Entry } from '../directory/entry.js';
-import type { CallStart, TransferResult } from '../stream/messages.js';
+import type { CallStart, SipTrace, TransferResult } from '../stream/messages.js';
 import type { Destination } from './dialogue/state.js';
+import type { Metrics } from './metrics.js';
 
 interface TurnDetails {
   /** Known only once the reply's audio is made. */
@@ -14,21 +15,23 @@ interface TurnDetails {
   isRepeat: boolean | undefined;
 }
 
-/** Writes one call to the call log and to pino. A write that fails is logged, and never disturbs the call. */
+/** Writes one call to the call log, pino and the metrics. A write that fails is logged, and never disturbs the call. */
 export class CallRecorder {
   readonly log: Logger;
   readonly #callLog: CallLog;
+  readonly #metrics: Metrics | undefined;
   /** Changed only in turn with the writes. */
   readonly #call: DigestedCall;
   #turnCount = 0;
   /** Resolves to whether the call has a row. If its id was taken, later writes must not touch the other call's. */
   #writes: Promise<boolean>;
 
-  constructor({ callSid: id, customParameters }: CallStart, callLog: CallLog, log: Logger) {
+  constructor({ callSid: id, customParameters }: CallStart, callLog: CallLog, log: Logger, metrics?: Metrics) {
     const { sipCallId = null, from = null, to = null } = customParameters ?? {};
     const startedAt = new Date().toISOString();
     this.#call = { id, to, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
     this.#callLog = callLog;
+    this.#metrics = metrics;
     this.log = log.child({ callId: id });
     this.log.info({ sipCallId }, 'Call started');
     this.#writes = this.#attempt(callLog.start({ ...this.#call, sipCallId, from }));
@@ -38,6 +41,8 @@ export class CallRecorder {
     const at = new Date().toISOString();
     const { decision, command, anynode, fsg } = turn.speech ?? {};
     this.log.info({ turn: isRepeat ? this.#turnCount : ++this.#turnCount, decision, command, anynode, fsg }, 'Turn');
+    if (!isRepeat) this.#metrics?.countTurn(command ? 'command' : (decision ?? (turn.keys ? 'keys' : 'silence')));
+    void replyMs.then((ms) => ms !== null && this.#metrics?.replySeconds.observe(ms / 1000));
     this.#write(async () => {
       if (isRepeat) this.#call.turns.pop();
       this.#call.turns.push({ at, ...turn, replyMs: await replyMs });
@@ -47,6 +52,7 @@ export class CallRecorder {
 
   addTransfer(destination: Destination, extension: string, { result, method, sipStatus }: TransferResult): void {
     const entry = 'entry' in destination ? { id: destination.entry.id, name: destination.entry.name } : null;
+    this.#metrics?.countTransfer(result);
     this.#update((call) =>
       call.transfers.push({ entry, kind: destination.kind, extension, result, method, sipStatus }),
     );
@@ -58,9 +64,10 @@ export class CallRecorder {
   }
 
   /** Resolves when everything is written. */
-  async end(outcome: Outcome): Promise<void> {
+  async end(outcome: Outcome, sip?: SipTrace[]): Promise<void> {
     this.log.info({ outcome }, 'Call ended');
-    this.#update((call) => (call.outcome = outcome));
+    this.#metrics?.countCall(outcome);
+    this.#update((call) => Object.assign(call, { outcome, sip }));
     await this.#writes;
   }
 

@@ -8,7 +8,13 @@ import type { CallPlan } from '../lines/call-plan.js';
 import { withEntries } from '../recognizer/recognition.js';
 import type { DecoderPool } from '../recognizer/workers/decoder-pool.js';
 import type { Listener, ListenerEvent } from '../recognizer/workers/decoder-thread.js';
-import { decodePayload, type ToAttendant, type ToGateway, type TransferResult } from '../stream/messages.js';
+import {
+  decodePayload,
+  type SipTrace,
+  type ToAttendant,
+  type ToGateway,
+  type TransferResult,
+} from '../stream/messages.js';
 import { pause, textOf, type PromptLibrary } from '../voice/prompt-library.js';
 import { AudioTimer } from './audio-timer.js';
 import { CallDirectory } from './call-directory.js';
@@ -104,20 +110,27 @@ export class CallSession {
   }
 
   receive(message: ToAttendant): void {
-    if (message.event === 'media') this.#hear(mulaw.decode(decodePayload(message.media.payload)));
+    if (message.event === 'media') this.hear(decodePayload(message.media.payload));
     else if (message.event === 'dtmf') this.#handle({ type: 'key', key: message.dtmf.digit });
     else if (message.event === 'transferred') this.#finishTransfer?.(message.transferred);
     else if (message.event === 'stop') this.#outcome ??= 'hung-up';
     else if (message.event === 'mark' && this.#player.reachMark(message.mark.name)) this.#endPrompt();
   }
 
+  hear(mulawBytes: Uint8Array): void {
+    const samples = mulaw.decode(mulawBytes);
+    const echoDb = this.#echo.hear(samples);
+    if (isListening(this.#state)) this.#listener.push(samples, echoDb, expectsYesOrNo(this.#state));
+    this.#timer.pass(samples.length / SAMPLES_PER_MS);
+  }
+
   /** Resolves when the call is in the log. */
-  close(): Promise<void> {
+  close(sip?: SipTrace[]): Promise<void> {
     this.#listener.close();
     this.#player.stop();
     this.#outcome ??= 'interrupted';
     this.#finishTransfer?.(LOST);
-    return this.#call.recorder.end(this.#outcome);
+    return this.#call.recorder.end(this.#outcome, sip);
   }
 
   #endPrompt(): void {
@@ -126,12 +139,6 @@ export class CallSession {
     // A busy recognizer may not yet have come to the caller's "no".
     if (mayCancel(this.#state)) this.#timer.start(0, goOn);
     else goOn();
-  }
-
-  #hear(samples: Int16Array): void {
-    const echoDb = this.#echo.hear(samples);
-    if (isListening(this.#state)) this.#listener.push(samples, echoDb, expectsYesOrNo(this.#state));
-    this.#timer.pass(samples.length / SAMPLES_PER_MS);
   }
 
   #onListenerEvent(event: ListenerEvent): void {

@@ -1,6 +1,26 @@
-import { anyText, matching, setting } from './setting-formats.js';
+import { dialTargetOf } from '../api/twilio/dial-target.js';
+import type { TwilioSettings } from '../api/twilio/settings.js';
+import { InputError } from '../errors.js';
+import { matching, secret, setting } from './setting-formats.js';
+import type { Settings } from './settings.js';
 
 export const TWILIO_SETTINGS = {
-  TWILIO_AUTH_TOKEN: setting(anyText, undefined),
+  TWILIO_AUTH_TOKEN: setting(secret, undefined),
   PUBLIC_URL: setting(matching(/^https:\/\/[\w.-]+(:\d{1,5})?$/, 'a URL such as https://phone.example.com'), undefined),
+  TWILIO_SIP_DOMAIN: setting(
+    matching(/^[\w.-]+(:\d{1,5})?(;transport=(udp|tcp|tls))?$/, 'host[:port][;transport=tls]'),
+    undefined,
+  ),
 };
+
+/** Undefined if Twilio is not in use. */
+export function twilioSettings(settings: Settings): TwilioSettings | undefined {
+  const { TWILIO_AUTH_TOKEN: authToken, PUBLIC_URL: publicUrl, TWILIO_SIP_DOMAIN: sipDomain } = settings;
+  if (authToken === undefined) return undefined;
+  if (publicUrl === undefined) throw new InputError('Set PUTTHROUGH_PUBLIC_URL: it says where Twilio reaches us');
+  const twilio = { authToken, publicUrl, sipDomain, country: settings.COUNTRY, ringSeconds: settings.RING_SECONDS };
+  if (dialTargetOf(settings.OPERATOR, twilio)) return twilio;
+  throw new InputError(
+    'Twilio could not dial the operator. Set PUTTHROUGH_TWILIO_SIP_DOMAIN, or make PUTTHROUGH_OPERATOR a phone number',
+  );
+}

@@ -6,7 +6,11 @@ import { pino } from 'pino';
 import { buildApp } from '../../dist/api/app.js';
 
 // No request is served, so the routes need no services.
-const app = await buildApp({ log: pino({ level: 'silent' }), gatewayToken: '' });
+const app = await buildApp({
+  log: pino({ level: 'silent' }),
+  gatewayToken: '',
+  attendant: { metrics: { gauge() {} } },
+});
 await app.ready();
 const document = app.swagger();
 const paths = Object.entries(document.paths).map(([path, methods]) => [path.replace('/api/v1', ''), methods]);

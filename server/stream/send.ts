@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 
 /** More than a minute of audio: a peer this far behind is as good as gone. */
-const MAX_BACKLOG_BYTES = 2 * 1024 * 1024;
+export const MAX_BACKLOG_BYTES = 2 * 1024 * 1024;
 
 export function sendJson(socket: WebSocket, message: object): void {
   if (socket.bufferedAmount > MAX_BACKLOG_BYTES) socket.terminate();

@@ -47,6 +47,7 @@ test('every page keeps markup as text, passes axe and fits a phone', async (cont
   await server.api('entries', 'POST', entry);
   await server.api('privacy', 'PATCH', { keepAudio: true });
   const stream = await openMediaStream(server, { from: MARKUP, to: MARKUP, sipCallId: MARKUP });
+  stream.send('sip', { direction: 'received', atMs: 0, text: `INVITE ${MARKUP}\r\nSubject: ${MARKUP}\r\n` });
   await stream.say('can I talk to Gordon Smith please');
   const { id } = await stream.hangUp();
   await server.api(`calls/${id}/label`, 'PUT', { entryId: 'gs' });
@@ -107,6 +108,9 @@ test('calls are filtered and exported, and one shows where its name lay', async 
   );
   expect(leading / (leading + name + trailing)).toBeCloseTo(nameSpan.startMs / durationMs, 2);
   expect(await page.getByRole('group', { name: 'Grammar' }).innerText()).toContain('Gordon Smith');
+
+  await page.getByRole('button', { name: `received: INVITE ${MARKUP}` }).click();
+  await page.shows(`Subject: ${MARKUP}`);
 });
 
 test("a health warning leads to its fix, and another admin's change is not overwritten", async (context) => {

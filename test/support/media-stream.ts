@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { mulaw } from '../../server/audio/g711.js';
 import { MEDIA_FORMAT } from '../../server/stream/messages.js';
@@ -8,7 +8,11 @@ import { take } from './phone.js';
 import { GATEWAY_TOKEN } from './server.js';
 
 /** A gateway's end of /media, or with a ticket a browser's. It need not keep to real time. */
-export async function openMediaStream(server, customParameters = {}, { token = GATEWAY_TOKEN, ticket, callId } = {}) {
+export async function openMediaStream(
+  server,
+  customParameters = {},
+  { token = GATEWAY_TOKEN, ticket, callId, binaryMedia } = {},
+) {
   const url = `${server.url.replace('http', 'ws')}/media`;
   const socket = ticket
     ? new WebSocket(`${url}?ticket=${ticket}`)
@@ -17,13 +21,24 @@ export async function openMediaStream(server, customParameters = {}, { token = G
   const received = [];
   const send = (event, fields) => socket.send(JSON.stringify({ event, [event]: fields }));
   const next = async (event) => (await take(received, (message) => message.event === event, event))[event];
-  socket.on('message', (data) => received.push(JSON.parse(data)));
+  socket.on('message', (data, isBinary) => {
+    const message = isBinary
+      ? { event: 'media', media: { payload: data.toString('base64') }, isBinary }
+      : JSON.parse(data);
+    // A prompt that was cleared has no end to wait for.
+    if (message.event === 'clear') received.splice(0, Infinity, ...received.filter(({ event }) => event !== 'mark'));
+    received.push(message);
+  });
   await once(socket, 'open');
   const callSid = crypto.randomUUID();
   const id = callId ?? callSid;
-  send('start', { streamSid: callSid, callSid, mediaFormat: MEDIA_FORMAT, customParameters });
+  send('start', { streamSid: callSid, callSid, mediaFormat: MEDIA_FORMAT, binaryMedia, customParameters });
 
-  const play = (samples) => send('media', { payload: Buffer.from(mulaw.encode(samples)).toString('base64') });
+  const play = (samples) => {
+    const audio = Buffer.from(mulaw.encode(samples));
+    if (binaryMedia) socket.send(audio);
+    else send('media', { payload: audio.toString('base64') });
+  };
   const record = () => server.api(`calls/${id}`);
   /** Returns the prompt's audio. */
   const finishPrompt = async () => {
@@ -50,7 +65,10 @@ export async function openMediaStream(server, customParameters = {}, { token = G
     press: (keys) => takeTurn(() => [...keys].forEach((digit) => send('dtmf', { digit }))),
     /** Waits out the announcement, and returns what was dialled. */
     async transfer(result = 'answered') {
-      await finishPrompt();
+      const due = () => received.find(({ event }) => event === 'transfer' || event === 'mark');
+      // An announcement may be broken off and begun again while its mark is on the way.
+      do await finishPrompt();
+      while ((await vi.waitUntil(due, { timeout: 10_000, interval: 5 })).event === 'mark');
       const { extension } = await next('transfer');
       send('transferred', { result, method: 'refer', sipStatus: result === 'busy' ? 486 : 200 });
       return extension;

@@ -10,6 +10,7 @@ import { formatDuration, formatTime } from '../parts/format.js';
 import { TextLink, withQuery } from '../parts/links.js';
 import { Page, Section } from '../parts/page.js';
 import { Empty, Loaded } from '../parts/states.js';
+import { SipMessages } from './sip-messages.js';
 
 export function CallPage() {
   const query = useCall(useParams().id);
@@ -34,7 +35,10 @@ export function CallPage() {
         <Loaded query={query}>
           {(loaded) => (
             <div className="columns" data-narrow="last">
-              <Conversation call={loaded} />
+              <Stack miw={0}>
+                <Conversation call={loaded} />
+                {loaded.sip && <SipMessages messages={loaded.sip} />}
+              </Stack>
               <Facts call={loaded} />
             </div>
           )}
