@@ -9,6 +9,7 @@ export class DecoderPool {
   readonly #threads = new Set<DecoderThread>();
   readonly #settings: RecognizerSettings;
   readonly #log: Logger;
+  #crashedBusyMs = 0;
 
   constructor(settings: RecognizerSettings, log: Logger) {
     this.#settings = settings;
@@ -21,6 +22,20 @@ export class DecoderPool {
 
   get isReady(): boolean {
     return this.#threads.size > 0;
+  }
+
+  get threadCount(): number {
+    return this.#threads.size;
+  }
+
+  /** How long new work waits at the least busy thread. */
+  get backlogMs(): number {
+    return this.isReady ? Math.min(...[...this.#threads].map(({ backlogMs }) => backlogMs)) : 0;
+  }
+
+  /** All the time that threads have spent working. It never falls. */
+  get busyMs(): number {
+    return [...this.#threads].reduce((sum, { busyMs }) => sum + busyMs, this.#crashedBusyMs);
   }
 
   listen(graphs: Graphs, onEvent: (event: ListenerEvent) => void): Listener {
@@ -44,6 +59,7 @@ export class DecoderPool {
   async #addThread(): Promise<void> {
     const thread: DecoderThread = new DecoderThread(this.#settings, (error) => {
       if (!this.#threads.delete(thread)) return;
+      this.#crashedBusyMs += thread.busyMs;
       this.#log.error(error, 'A decoder thread crashed');
       this.#addThread().catch((cause: unknown) => {
         this.#log.error(cause, 'A decoder thread could not be replaced');

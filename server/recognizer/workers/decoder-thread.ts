@@ -23,6 +23,10 @@ export interface Listener {
   close(): void;
 }
 
+/** Audio waits this long for other calls' audio, since a message costs far more than the frame that it carries. */
+const GATHER_MS = 5;
+const BACKLOG_SMOOTHING = 0.1;
+
 interface OpenSession {
   turn: number;
   onEvent: (event: ListenerEvent) => void;
@@ -34,6 +38,11 @@ export class DecoderThread {
   readonly #worker: Worker;
   readonly #sessions = new Map<number, OpenSession>();
   readonly #clips = new Map<number, { resolve: (result: Recognition) => void; reject: (error: Error) => void }>();
+  #outbox: ToWorker[] = [];
+  /** When each batch was sent that the worker has not yet finished. */
+  readonly #sentAtMs: number[] = [];
+  #usualWaitMs = 0;
+  #busyMs = 0;
   #nextSession = 0;
   #isClosed = false;
 
@@ -41,6 +50,7 @@ export class DecoderThread {
     this.#worker = new Worker(shippedPath('dist/recognizer/workers/decoder-worker.js'), { workerData: settings });
     this.ready = once(this.#worker, 'message');
     this.#worker.on('message', (message: FromWorker) => {
+      if (message.type === 'done') this.#noteDone(message.busyMs);
       if (message.type === 'clip') this.#clips.get(message.session)?.resolve(message.recognition);
       if (message.type === 'caughtUp') this.#sessions.get(message.session)?.onEvent(message);
       if (message.type !== 'event') return;
@@ -59,6 +69,17 @@ export class DecoderThread {
 
   get sessionCount(): number {
     return this.#sessions.size;
+  }
+
+  /** How long work that is sent now will wait. */
+  get backlogMs(): number {
+    const [oldestMs] = this.#sentAtMs;
+    return oldestMs === undefined ? 0 : Math.max(this.#usualWaitMs, performance.now() - oldestMs);
+  }
+
+  /** Spent working since the thread began. */
+  get busyMs(): number {
+    return this.#busyMs;
   }
 
   listen(graphs: Graphs, onEvent: OpenSession['onEvent']): Listener {
@@ -102,6 +123,20 @@ export class DecoderThread {
   }
 
   #post(message: ToWorker): void {
-    this.#worker.postMessage(message);
+    this.#outbox.push(message);
+    if (message.type !== 'audio') this.#send();
+    else if (this.#outbox.length === 1) setTimeout(this.#send, GATHER_MS);
+  }
+
+  readonly #send = (): void => {
+    if (this.#outbox.length === 0) return;
+    this.#sentAtMs.push(performance.now());
+    this.#worker.postMessage(this.#outbox);
+    this.#outbox = [];
+  };
+
+  #noteDone(busyMs: number): void {
+    this.#busyMs += busyMs;
+    this.#usualWaitMs += BACKLOG_SMOOTHING * (performance.now() - this.#sentAtMs.shift()! - this.#usualWaitMs);
   }
 }

@@ -17,7 +17,13 @@ const sessions = new Map<number, { decoder: DecoderSession; turn: number }>();
 post({ type: 'ready' });
 
 // One message at a time, so that a session's audio waits while it is being decoded.
-for await (const [message] of on(port, 'message') as AsyncIterable<[ToWorker]>) {
+for await (const [batch] of on(port, 'message') as AsyncIterable<[ToWorker[]]>) {
+  const startMs = performance.now();
+  for (const message of batch) await serve(message);
+  post({ type: 'done', busyMs: performance.now() - startMs });
+}
+
+async function serve(message: ToWorker): Promise<void> {
   if (message.type === 'open' || message.type === 'clip') {
     const recognizer = new Recognizer(model, message.graphs, settings);
     if (message.type === 'open') sessions.set(message.session, { decoder: new DecoderSession(recognizer), turn: 0 });
