@@ -5,6 +5,18 @@ import { shippedPath } from '../shipped.js';
 
 const RESTART_MS = 500;
 
+/** By default each thread's young generation grows to 48 MB, and stays so. */
+const NODE_FLAGS = ['--max-semi-space-size=2', '--expose-gc'];
+/** Unless this is fixed, glibc raises it, and then keeps the large blocks that are freed. See mallopt(3). */
+const MALLOC_TUNING = { MALLOC_MMAP_THRESHOLD_: '131072' };
+
+/** In a child, tells the supervisor that the role's code is loaded, and waits to be told to start it. */
+export async function waitForSupervisor(): Promise<void> {
+  if (process.env.SUPERVISOR_PID !== String(process.ppid)) return;
+  process.send?.('loaded');
+  await once(process, 'message');
+}
+
 /** A child process that runs one role, and is started again whenever it dies. */
 export class SupervisedRole {
   readonly #role: string;
@@ -16,18 +28,26 @@ export class SupervisedRole {
 
   constructor(role: string, environment: NodeJS.ProcessEnv, log: Logger) {
     this.#role = role;
-    this.#environment = environment;
+    this.#environment = { ...MALLOC_TUNING, ...environment, SUPERVISOR_PID: String(process.pid) };
     this.#log = log;
   }
 
-  /** Resolves to false if the first start fails. The child has then printed why, and is not tried again. */
-  start(): Promise<boolean> {
+  /**
+   * Loads the role at once, and starts it if `mayStart` comes true. Resolves to false if the first start fails. The
+   * child has then printed why, and is not tried again.
+   */
+  start(mayStart = Promise.resolve(true)): Promise<boolean> {
     if (this.#isClosed) return Promise.resolve(false);
-    const child = fork(shippedPath('bin/putthrough.js'), ['serve', '--role', this.#role], { env: this.#environment });
+    const child = fork(shippedPath('bin/putthrough.js'), ['serve', '--role', this.#role], {
+      env: this.#environment,
+      execArgv: [...NODE_FLAGS, ...process.execArgv],
+    });
     this.#child = child;
     return new Promise((resolve) => {
-      child.once('message', () => {
-        resolve((this.#hasRun = true));
+      child.on('message', (message) => {
+        if (message === 'started') resolve((this.#hasRun = true));
+        // If the child has died meanwhile, its exit reports that.
+        if (message === 'loaded') void mayStart.then((may) => may && child.send('start', () => undefined));
       });
       child.once('exit', (code, signal) => {
         this.#child = undefined;

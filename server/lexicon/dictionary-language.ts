@@ -4,7 +4,7 @@ import { readUserText } from '../files.js';
 import type { Language } from './lexicon.js';
 import { HAN, toPinyin } from './mandarin.js';
 import type { Phone, Reading } from './phones.js';
-import { LearnedSpelling } from './spelling/learned-spelling.js';
+import { LearnedSpelling, learnSpelling } from './spelling/learned-spelling.js';
 
 const WORD = /[\p{L}\p{M}]+(?:['-][\p{L}\p{M}]+)*|\d+/gu;
 const COMMENT = /^(#|;;)/;
@@ -59,7 +59,7 @@ export class DictionaryLanguage implements Language {
     this.#accentedWords ??= new Map([...this.#dictionary.keys()].map((known) => [anyAscii(known), known]));
     const accented = this.#dictionary.get(this.#accentedWords.get(anyAscii(word)) ?? '');
     const spelling = (this.#spelling ??= new LearnedSpelling(
-      [...this.#dictionary].map(([known, [phones = []]]) => [known, phones]),
+      learnSpelling([...this.#dictionary].map(([known, [phones = []]]) => [known, phones])),
     ));
     const letters = Array.from(word, (letter) => (spelling.knows(letter) ? letter : anyAscii(letter).toLowerCase()));
     return [...(accented ?? []).map(asListed), ...spelling.guess(letters.join(''))];

@@ -1,12 +1,18 @@
-import { dictionary } from 'cmu-pronouncing-dictionary';
+import { readFileSync } from 'node:fs';
+import { deserialize } from 'node:v8';
+import { shippedPath } from '../shipped.js';
+import { arpabetOf, plainWords } from './cmudict.js';
 import { byIpa, ENGLISH_IPA } from './ipa.js';
 import { Lexicon } from './lexicon.js';
 import { numberPhrases } from './numbers.js';
 import { readingsByOrigin } from './origins.js';
 import { merged, parsePhones, type Phone, type Reading } from './phones.js';
 import type { Example } from './spelling/align-letters.js';
-import { LearnedSpelling } from './spelling/learned-spelling.js';
+import { LearnedSpelling, type SpellingModel } from './spelling/learned-spelling.js';
 import { spokenWords, writtenWords } from './words.js';
+
+/** Learned from CMUdict by the build. */
+export const SPELLING_PATH = shippedPath('dist/lexicon/english-spelling.bin');
 
 const ACRONYM = /^[A-Z]{1,4}$|^[^AEIOUYa-z\d]{5,8}$/;
 /** A list that is all in capitals has many short words that are no acronyms. */
@@ -27,18 +33,18 @@ let spelling: LearnedSpelling | undefined;
 /** Whether the dictionary lacks this one of `spokenWords`, so that its sound comes from its spelling. */
 export function isGuessed(word: string): boolean {
   const lowerCase = word.toLowerCase();
-  return !ACRONYM.test(word) && !Object.hasOwn(dictionary, lowerCase) && !ABBREVIATIONS.has(lowerCase);
+  return !ACRONYM.test(word) && !arpabetOf(lowerCase) && !ABBREVIATIONS.has(lowerCase);
 }
 
 /** CMUdict's plain words, each with its first pronunciation. */
 export function listedWords(): Example[] {
-  return Object.keys(dictionary).flatMap((word): Example[] => (/^[a-z]+$/.test(word) ? [[word, phonesAt(word)]] : []));
+  return plainWords().map(([word, arpabet]) => [word, parsePhones(arpabet)]);
 }
 
 /** For a lower-case word, whether it is listed or not: as an English reader would say it, and by its origin. */
 export function guessReadings(word: string): Reading[] {
   const letters = word.replaceAll("'", '');
-  spelling ??= new LearnedSpelling(listedWords());
+  spelling ??= new LearnedSpelling(deserialize(readFileSync(SPELLING_PATH)) as SpellingModel);
   return [...spelling.guess(letters), ...readingsByOrigin(letters, false)];
 }
 
@@ -58,13 +64,9 @@ function readingsOf(word: string): Reading[] {
 /** CMUdict lists further pronunciations as "word(2)", "word(3)". */
 function lookUp(word: string): Phone[][] {
   const variants = [];
-  for (let key = word; Object.hasOwn(dictionary, key); key = `${word}(${variants.length + 1})`)
-    variants.push(phonesAt(key));
+  for (let arpabet = arpabetOf(word); arpabet; arpabet = arpabetOf(`${word}(${variants.length + 1})`))
+    variants.push(parsePhones(arpabet));
   return variants;
-}
-
-function phonesAt(key: string): Phone[] {
-  return parsePhones(dictionary[key]!.split('#')[0]!);
 }
 
 function phonesOfWords(words: string[]): Phone[] {

@@ -26,8 +26,17 @@ export default async function speak(text: string): Promise<Int16Array> {
   });
   const instance = await WebAssembly.instantiate(flite, { wasi_snapshot_preview1: wasi.wasiImport });
   wasi.start(instance as unknown as Parameters<WASI['start']>[0]);
+  // Each instance leaves 18 MB behind, and V8 would let ten of them pile up.
+  setImmediate(() => globalThis.gc?.());
 
   return atPromptLevel(decodeWav(Buffer.from(wav.data)));
+}
+
+let warming: Promise<unknown> | undefined;
+
+/** WebAssembly is compiled as it first runs. */
+export async function warmUp(): Promise<void> {
+  await (warming ??= speak('Putthrough'));
 }
 
 /** Only SSML can give Flite a word's phones. */

@@ -15,6 +15,8 @@ export interface Piece {
   speak(): Promise<Int16Array>;
 }
 
+type PromptVoice = Pick<Voice, 'speak'> & Partial<Pick<Voice, 'wake'>>;
+
 export type Fillings = Partial<Record<Placeholder, Piece[]>>;
 
 /** A line's own words for a prompt, if it has any. Without a line's id, no recording takes their place. */
@@ -34,12 +36,12 @@ export function pause(durationMs = SENTENCE_PAUSE_MS, text = ' '): Piece {
 export class PromptLibrary {
   readonly #set: PromptSet;
   readonly #store: Pick<PromptStore, 'text' | 'recording'>;
-  readonly #voice: Pick<Voice, 'speak'>;
+  readonly #voice: PromptVoice;
   /** Held here, since the voice's cache would give them up for names. */
   #prepared = new Map<string, Int16Array>();
   #preparing: Promise<unknown> = Promise.resolve();
 
-  constructor(set: PromptSet, store: Pick<PromptStore, 'text' | 'recording'>, voice: Pick<Voice, 'speak'>) {
+  constructor(set: PromptSet, store: Pick<PromptStore, 'text' | 'recording'>, voice: PromptVoice) {
     this.#set = set;
     this.#store = store;
     this.#voice = voice;
@@ -54,6 +56,8 @@ export class PromptLibrary {
   }
 
   pieces(name: PromptName, fillings: Fillings = {}, own?: OwnWording): Piece[] {
+    // Any prompt may be followed by a name.
+    this.#voice.wake?.();
     const segments = segmentsOf(own?.text ?? this.text(name));
     return segments.flatMap((segment, index) => {
       if ('placeholder' in segment) return fillings[segment.placeholder] ?? [];

@@ -6,6 +6,7 @@ import { shippedPath } from '../shipped.js';
 import type { PiperVoice } from './piper/voice-files.js';
 
 const CACHE_BYTES = 32 * 1024 * 1024;
+const FLITE_IDLE_MS = 30_000;
 
 export type FliteVoice = 'slt' | 'rms' | 'awb' | 'kal16';
 export type Speaker = FliteVoice | PiperVoice;
@@ -18,11 +19,15 @@ export class Voice {
   #isClosed = false;
 
   constructor(speaker: Speaker = 'slt') {
+    const isFlite = typeof speaker === 'string';
     this.#thread = new Piscina({
-      filename: shippedPath(`dist/voice/${typeof speaker === 'string' ? 'flite-worker' : 'piper/piper-worker'}.js`),
+      filename: shippedPath(`dist/voice/${isFlite ? 'flite-worker' : 'piper/piper-worker'}.js`),
       workerData: speaker,
-      minThreads: 1,
+      // Flite starts well within a greeting. A Piper voice takes seconds, so it stays.
+      ...(isFlite ? { minThreads: 0, idleTimeout: FLITE_IDLE_MS } : { minThreads: 1 }),
       maxThreads: 1,
+      // A thread that sleeps in Atomics.wait collects no garbage.
+      atomics: 'disabled',
     });
     this.#cache = new LRUCache({
       maxSize: CACHE_BYTES,
@@ -35,6 +40,12 @@ export class Voice {
 
   get isClosed(): boolean {
     return this.#isClosed;
+  }
+
+  /** Starts the thread ahead of need, or keeps it from stopping. A fault is left for `speak` to report. */
+  wake(): void {
+    if (this.#thread.options.minThreads > 0 || this.#isClosed) return;
+    this.#thread.run('', { name: 'warmUp' }).catch(() => undefined);
   }
 
   speak(text: string): Promise<Int16Array> {

@@ -4,31 +4,16 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { dictionary } from 'cmu-pronouncing-dictionary';
 import { ZipFile } from 'yazl';
 import { encodeWav } from '../../dist/audio/wav-writer.js';
-import { readDirectoryFile } from '../../dist/directory/directory-file.js';
 import { shippedPath } from '../../dist/shipped.js';
 import { Voice } from '../../dist/voice/voice.js';
-import { admission, api, request, seededRandom, time, withServer } from './harness.js';
+import { admission, api, request, time, withServer } from './harness.js';
+import { sample, staffList } from './staff-list.js';
 
-const sample = await readDirectoryFile(shippedPath('directory/sample.csv'));
 const voice = new Voice('rms');
 const utterances = await Promise.all([`can I talk to ${sample[0].name}`, 'yes'].map((text) => voice.speak(text)));
 await voice.close();
-
-/** The sample's first names, with dictionary words for surnames: some common, and one in ten in no dictionary. */
-function staffList(count) {
-  const random = seededRandom();
-  const words = Object.keys(dictionary).filter((word) => /^[a-z]{5,9}$/.test(word));
-  const rows = Array.from({ length: count }, (_, index) => {
-    if (index < sample.length) return `${sample[index].id},${sample[index].name},${sample[index].extension},`;
-    const first = sample[Math.floor(random() * 222)].name.split(' ')[0];
-    const word = words[(Math.floor(random() ** 2 * 15_000) * 7919) % words.length] + (random() < 0.1 ? 'ovu' : '');
-    return `s${index},${first} ${word[0].toUpperCase()}${word.slice(1)},${100_000 + index},Team ${index % 90}`;
-  });
-  return Buffer.from(['id,name,extension,department', ...rows].join('\n'));
-}
 
 async function whileCalling(work) {
   const since = new Date().toISOString();

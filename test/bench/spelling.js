@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { readingsByOrigin } from '../../dist/lexicon/origins.js';
 import { merged } from '../../dist/lexicon/phones.js';
 import { listedWords } from '../../dist/lexicon/pronounce.js';
-import { LearnedSpelling } from '../../dist/lexicon/spelling/learned-spelling.js';
+import { LearnedSpelling, learnSpelling } from '../../dist/lexicon/spelling/learned-spelling.js';
 
 const HELD_OUT_EVERY = 5;
 const GUESS_COUNTS = [1, 2, 5];
@@ -30,7 +30,7 @@ const heldOut = new Map(words.filter(([word]) => names.has(word)).filter((_, ind
 // "Smiths" would give "Smith" away.
 const shown = words.filter(([word]) => !heldOut.has(word) && !heldOut.has(word.replace(/s$/, '')));
 const startMs = performance.now();
-const spelling = new LearnedSpelling(shown);
+const spelling = new LearnedSpelling(learnSpelling(shown));
 const learnedMs = performance.now();
 const trials = [...heldOut].map(([word, truth]) => ({
   truth,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pronounce } from '../../server/lexicon/pronounce.js';
-import { LearnedSpelling } from '../../server/lexicon/spelling/learned-spelling.js';
+import { LearnedSpelling, learnSpelling } from '../../server/lexicon/spelling/learned-spelling.js';
 import { spokenWords } from '../../server/lexicon/words.js';
 
 const spoken = (text) => pronounce(text).map(({ words }) => words.map((phones) => phones.join(' ')).join(' / '));
@@ -53,7 +53,7 @@ test('a regular spelling is learned whole, with its silent letters and double ph
   const word = fc.array(fc.constantFrom('ta', 'to', 'tha', 'xo', 'xa', 'a'), { minLength: 2, maxLength: 5 });
   const soundOf = (text) => [...text].flatMap((letter) => sounds[letter]);
   const texts = word.map((syllables) => syllables.join(''));
-  const spelling = new LearnedSpelling(fc.sample(texts, 300).map((text) => [text, soundOf(text)]));
+  const spelling = new LearnedSpelling(learnSpelling(fc.sample(texts, 300).map((text) => [text, soundOf(text)])));
   const check = (text) => {
     const guesses = spelling.guess(text);
     expect(guesses[0].phones).toEqual(soundOf(text));

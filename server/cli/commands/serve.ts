@@ -3,7 +3,7 @@ import { pino, type Logger } from 'pino';
 import { newToken } from '../../access/tokens.js';
 import { findProblem } from '../readiness.js';
 import { adminTokenPath, attendantUrl, readSettings, sipAddress, type Settings } from '../settings.js';
-import { SupervisedRole } from '../supervised-role.js';
+import { SupervisedRole, waitForSupervisor } from '../supervised-role.js';
 
 export type Role = 'gateway' | 'attendant';
 
@@ -17,10 +17,12 @@ export async function serve(role: Role | undefined): Promise<void> {
   const log = pino({ level: settings.LOG_LEVEL, base: { role: role ?? 'supervisor', pid: process.pid } });
   if (!role) return supervise(settings, log);
 
-  const service =
+  const start =
     role === 'gateway'
-      ? await (await import('../start-gateway.js')).startGateway(settings, log)
-      : await (await import('../start-attendant.js')).startAttendant(settings, log);
+      ? (await import('../start-gateway.js')).startGateway
+      : (await import('../start-attendant.js')).startAttendant;
+  await waitForSupervisor();
+  const service = await start(settings, log);
   stopOnRequest(settings, () => service.close());
   process.send?.('started');
 }
@@ -34,7 +36,10 @@ async function supervise(settings: Settings, log: Logger): Promise<void> {
     log.info(`Stopping. Calls in hand have up to ${settings.DRAIN_SECONDS} s to finish`);
     return close();
   });
-  if (!(await attendant.start()) || !(await gateway.start())) {
+  // Both load side by side, but the gateway takes no call until there is an attendant to answer it.
+  const attendantStart = attendant.start();
+  const gatewayStart = gateway.start(attendantStart);
+  if (!(await attendantStart) || !(await gatewayStart)) {
     await close();
     process.exit(1);
   }

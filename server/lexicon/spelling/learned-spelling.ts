@@ -1,7 +1,8 @@
 import { groupBy } from '../../group-by.js';
 import { merged, type Phone, type Reading } from '../phones.js';
-import { alignLetters, EDGE, type Example } from './align-letters.js';
-import { NgramModel, type History } from './ngram-model.js';
+import { alignLetters, EDGE, type Example, type Graphone } from './align-letters.js';
+import { learnNgrams } from './learn-ngrams.js';
+import { after, ROOT, type History, type NgramModel } from './ngram-model.js';
 
 const ORDER = 5;
 const BEAM_SIZE = 24;
@@ -13,6 +14,17 @@ interface Guess {
   phones: Phone[];
 }
 
+/** Plain data, which can be stored. */
+export interface SpellingModel {
+  graphones: Graphone[];
+  ngrams: NgramModel;
+}
+
+export function learnSpelling(dictionary: readonly Example[]): SpellingModel {
+  const { graphones, text } = alignLetters(dictionary);
+  return { graphones, ngrams: learnNgrams(text.reverse(), ORDER) };
+}
+
 /**
  * Guesses the sound of a word from a dictionary, in any language that is written with an alphabet: an n-gram model of
  * letters paired with their sounds (Bisani and Ney, 2008). It reads from the right, since endings decide the stress.
@@ -21,9 +33,8 @@ export class LearnedSpelling {
   readonly #model: NgramModel;
   readonly #soundsOfLetter: Map<string, { token: number; phones: Phone[] }[]>;
 
-  constructor(dictionary: readonly Example[]) {
-    const { graphones, text } = alignLetters(dictionary);
-    this.#model = new NgramModel(text.reverse(), ORDER);
+  constructor({ graphones, ngrams }: SpellingModel) {
+    this.#model = ngrams;
     const numbered = graphones.map((graphone, token) => ({ ...graphone, token }));
     this.#soundsOfLetter = groupBy(numbered, ({ letter }) => letter);
   }
@@ -34,7 +45,7 @@ export class LearnedSpelling {
 
   /** Best first, with weights that add up to 1. Letters that the dictionary lacks are silent. */
   guess(word: string): Reading[] {
-    let guesses: Guess[] = [{ history: this.#model.start, weight: 1, phones: [] }];
+    let guesses: Guess[] = [{ history: after(this.#model, ROOT, EDGE).history, weight: 1, phones: [] }];
     for (const letter of word.split('').reverse()) {
       if (this.knows(letter)) guesses = this.#withLetter(guesses, letter);
     }
@@ -42,7 +53,7 @@ export class LearnedSpelling {
       .filter(({ phones }) => phones.length > 0)
       .map(({ history, weight, phones }) => ({
         phones,
-        weight: weight * this.#model.after(history, EDGE).probability,
+        weight: weight * after(this.#model, history, EDGE).probability,
       }));
     const total = ended.reduce((sum, { weight }) => sum + weight, 0);
     return merged(ended.map(({ phones, weight }) => ({ phones, weight: weight / total })));
@@ -53,7 +64,7 @@ export class LearnedSpelling {
     let best = 0;
     for (const guess of guesses) {
       for (const { token, phones } of this.#soundsOfLetter.get(letter)!) {
-        const { history, probability } = this.#model.after(guess.history, token);
+        const { history, probability } = after(this.#model, guess.history, token);
         const weight = (probability * guess.weight) / guesses[0]!.weight;
         best = Math.max(best, weight);
         if (weight > MIN_SHARE_OF_BEST * best) longer.push({ history, weight, phones: [...phones, ...guess.phones] });

@@ -4,26 +4,39 @@ import type { Grammars } from '../grammar/load-grammars.js';
 import type { Graphs, GraphSource } from '../graphs.js';
 import type { RecognizerSettings } from '../settings.js';
 
-/** Builds graphs on a thread of its own, which keeps the dictionary and the pronunciations made so far. */
+const MAX_SMALL_ENTRIES = 1000;
+/** Changes come in runs, and the thread remembers the pronunciations that it has made. */
+const LARGE_IDLE_MS = 30_000;
+
+/**
+ * Builds graphs off the event loop. The small ones that a caller may be waiting for have a thread that is always ready.
+ * Large ones take seconds and much memory, so they have another, which stops when there is no more to do.
+ */
 export class GraphBuilder {
-  readonly #thread: Piscina<GraphSource, Graphs>;
+  readonly #threads: Record<'small' | 'large', Piscina<GraphSource, Graphs>>;
   readonly #grammars: Grammars;
 
   constructor(grammars: Grammars, settings: RecognizerSettings) {
     this.#grammars = grammars;
-    this.#thread = new Piscina({
+    const options = {
       filename: shippedPath('dist/recognizer/workers/graph-worker.js'),
       workerData: settings,
-      minThreads: 1,
       maxThreads: 1,
-    });
+      // A thread that sleeps in Atomics.wait collects no garbage.
+      atomics: 'disabled' as const,
+    };
+    this.#threads = {
+      small: new Piscina({ ...options, minThreads: 1 }),
+      large: new Piscina({ ...options, minThreads: 0, idleTimeout: LARGE_IDLE_MS }),
+    };
   }
 
   build(spokenForms: string[][], more: Pick<GraphSource, 'parts' | 'ordinaryNames'> = {}): Promise<Graphs> {
-    return this.#thread.run({ ...more, spokenForms, grammars: this.#grammars });
+    const thread = this.#threads[spokenForms.length > MAX_SMALL_ENTRIES ? 'large' : 'small'];
+    return thread.run({ ...more, spokenForms, grammars: this.#grammars });
   }
 
-  close(): Promise<void> {
-    return this.#thread.destroy();
+  async close(): Promise<void> {
+    await Promise.all(Object.values(this.#threads).map((thread) => thread.destroy()));
   }
 }

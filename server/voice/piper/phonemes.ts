@@ -1,4 +1,4 @@
-import { dictionary } from 'cmu-pronouncing-dictionary';
+import { arpabetOf } from '../../lexicon/cmudict.js';
 import { ENGLISH_IPA } from '../../lexicon/ipa.js';
 import { pronounce } from '../../lexicon/pronounce.js';
 import { spokenWords, WORD_IN_PHONES } from '../../lexicon/words.js';
@@ -51,7 +51,8 @@ function phonesOf(word: string, next: string | undefined, mayEndClause: boolean)
   const isWeak = Object.hasOwn(WEAK_FORMS, key) && (next !== undefined || !mayEndClause);
   if (isWeak) return WEAK_FORMS[key]!.split(' ');
   if (/^[A-Z]{2,3}$/.test(word)) return Array.from(key).flatMap((letter) => phonesOf(letter, undefined, true));
-  if (Object.hasOwn(dictionary, key)) return dictionary[key]!.split('#')[0]!.trim().split(' ');
+  const listed = arpabetOf(key);
+  if (listed) return listed.split(' ');
   const [likeliest] = pronounce(word).toSorted((a, b) => b.score - a.score);
   return withStress(likeliest?.words.flat() ?? []);
 }
