@@ -14,7 +14,9 @@ const READY_POLLS = 40;
 
 export async function serve(role: Role | undefined): Promise<void> {
   const settings = readSettings();
-  const log = pino({ level: settings.LOG_LEVEL, base: { role: role ?? 'supervisor', pid: process.pid } });
+  // A full disk must not stop calls: lines that cannot be written are lost.
+  const output = process.stdout.on('error', () => undefined);
+  const log = pino({ level: settings.LOG_LEVEL, base: { role: role ?? 'supervisor', pid: process.pid } }, output);
   if (!role) return supervise(settings, log);
 
   const start =
