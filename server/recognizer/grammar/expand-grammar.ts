@@ -3,7 +3,11 @@ import type { Expansion, Grammar } from './jsgf-parser.js';
 import { GrammarError } from './jsgf-tokens.js';
 
 const MAX_JUNCTIONS = 10_000;
+/** Those that share a rule's copy, or have no weight, add no junction, and so need a limit of their own. */
+const MAX_ALTERNATIVES = 100_000;
 const MAX_RULE_DEPTH = 20;
+/** Of brackets and rules together: well within what the stack holds. */
+const MAX_LEVELS = 1000;
 const END = 0;
 const NOTHING: Speech = { kind: 'nothing' };
 
@@ -17,11 +21,15 @@ export function expandGrammar({ path, rules }: Grammar, ruleNames: string[]): Wo
   const startsByUse = new Map<string, number>();
   const openRules: string[] = [];
   let junctionCount = 1;
+  let alternativeCount = 0;
+  let level = 0;
+
+  function refuseSize(limit: string): never {
+    throw new GrammarError(path, rules.get(openRules[0] ?? '')?.line ?? 1, `the grammar expands to more than ${limit}`);
+  }
 
   function addJunction(): number {
-    if (junctionCount < MAX_JUNCTIONS) return junctionCount++;
-    const line = rules.get(openRules[0] ?? '')?.line ?? 1;
-    throw new GrammarError(path, line, `the grammar expands to more than ${MAX_JUNCTIONS} words and branches`);
+    return junctionCount < MAX_JUNCTIONS ? junctionCount++ : refuseSize(`${MAX_JUNCTIONS} words and branches`);
   }
 
   function addArc(from: number, to: number, speech = NOTHING, score = 0): number {
@@ -31,6 +39,13 @@ export function expandGrammar({ path, rules }: Grammar, ruleNames: string[]): Wo
 
   /** Returns a junction from which `expansion` leads to `next`. */
   function expand(expansion: Expansion, next: number): number {
+    if (++level > MAX_LEVELS) refuseSize(`${MAX_LEVELS} levels of brackets and rules`);
+    const start = expandByKind(expansion, next);
+    level--;
+    return start;
+  }
+
+  function expandByKind(expansion: Expansion, next: number): number {
     switch (expansion.kind) {
       case 'words':
         return addArc(addJunction(), next, expansion);
@@ -47,11 +62,14 @@ export function expandGrammar({ path, rules }: Grammar, ruleNames: string[]): Wo
         return start;
       }
       case 'alternatives': {
+        alternativeCount += expansion.options.length;
+        if (alternativeCount > MAX_ALTERNATIVES) refuseSize(`${MAX_ALTERNATIVES} alternatives`);
         const start = addJunction();
         // Weights count against the heaviest, so that adding alternatives does not weaken the others.
         const heaviest = expansion.options.reduce((most, { weight }) => Math.max(most, weight), 0);
         for (const { weight, expansion: option } of expansion.options) {
-          if (weight > 0) addArc(start, expand(option, next), NOTHING, Math.log(weight / heaviest));
+          const share = weight / heaviest;
+          if (share > 0) addArc(start, expand(option, next), NOTHING, Math.log(share));
         }
         return start;
       }

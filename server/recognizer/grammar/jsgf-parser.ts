@@ -2,6 +2,7 @@ import { spokenWords } from '../../lexicon/words.js';
 import { GrammarError, tokenize, type Token } from './jsgf-tokens.js';
 
 const MAX_NESTING = 50;
+const MAX_WORD_LENGTH = 200;
 
 export type Expansion =
   | { kind: 'words'; text: string }
@@ -95,6 +96,7 @@ class Parser {
   #parsePart(depth: number): Expansion | undefined {
     const token = this.#next;
     if (this.#take('word')) {
+      if (token.text.length > MAX_WORD_LENGTH) this.#fail(`a word is longer than ${MAX_WORD_LENGTH} characters`, token);
       if (spokenWords(token.text).length === 0) this.#fail(`"${token.text}" cannot be spoken`, token);
       return { kind: 'words', text: token.text };
     }

@@ -1,5 +1,7 @@
 import { InputError } from '../../errors.js';
 
+const MAX_CHARACTERS = 1_000_000;
+
 export class GrammarError extends InputError {
   readonly line: number;
   readonly problem: string;
@@ -33,6 +35,8 @@ const TOKEN = new RegExp(
 );
 
 export function tokenize(source: string, path: string): Token[] {
+  if (source.length > MAX_CHARACTERS)
+    throw new GrammarError(path, 1, `the file is longer than ${MAX_CHARACTERS} characters`);
   const text = source.replace(/\r\n?/g, '\n');
   const tokens: Token[] = [];
   let line = 1;

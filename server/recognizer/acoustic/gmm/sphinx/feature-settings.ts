@@ -45,7 +45,9 @@ export function parseFeatParams(text: string): FeatureOptions {
 
 /** The file `feat_params.json`, which SoundSwallower's models have in its place. */
 export function parseFeatParamsJson(text: string): FeatureOptions {
-  return Object.fromEntries(Object.entries(JSON.parse(text) as object).map(([name, value]) => [name, String(value)]));
+  const options: unknown = JSON.parse(text);
+  if (typeof options !== 'object' || options === null) throw new Error('it must hold a JSON object');
+  return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, String(value)]));
 }
 
 export function formatFeatParams(options: FeatureOptions): string {
@@ -96,7 +98,7 @@ export function featureSettings(options: FeatureOptions): FeatureSettings {
     suppressesNoise: flag('remove_noise', 'no'),
     transform: choice('transform', 'legacy', 'dct', 'htk'),
     cepstrumLength,
-    lifter: number('lifter', 0, 0, 100),
+    lifter: Math.floor(number('lifter', 0, 0, 100)),
     subtractsMean: choice('cmn', 'live', 'batch', 'current', 'prior', 'none') !== 'none',
     dividesByDeviation: flag('varnorm', 'no'),
     layout: inSubvectorOrder(layoutOf(choice('feat', '1s_c_d_dd', 's2_4x'), cepstrumLength), options.svspec),

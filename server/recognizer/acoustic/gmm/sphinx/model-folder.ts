@@ -15,6 +15,8 @@ import { parseParameters, type Parameters } from './parameter-file.js';
 
 const MAX_MODEL_FILE_BYTES = 200e6;
 const MAX_GAUSSIANS = 256;
+/** Far beyond any trained mean or transform, and small enough that no score overflows. */
+const MAX_MAGNITUDE = 1e6;
 const MIN_VARIANCE = 1e-4;
 const MIN_TRANSITION = 1e-4;
 
@@ -54,7 +56,7 @@ export async function readModelFolder(folder: string): Promise<SphinxModel> {
     return { featureOptions: options, features: featureSettings(options) };
   });
 
-  const means = await parse('means', (bytes) => parseParameters(bytes, { hasStreamLengths: true }));
+  const means = await parse('means', (bytes) => inRange(parseParameters(bytes, { hasStreamLengths: true })));
   const codebooks = await parse('variances', (bytes) => withVariances(means, bytes));
   const { gaussianCount, streamLengths } = codebooks;
   const shape = { gaussianCount, streamCount: streamLengths.length, stateCount: definition.stateCount };
@@ -100,6 +102,12 @@ function blaming<T>(path: string, work: () => T): T {
   }
 }
 
+function inRange(parameters: Parameters): Parameters {
+  if (parameters.values.some((value) => Math.abs(value) > MAX_MAGNITUDE))
+    throw new Error('it holds values that are too large');
+  return parameters;
+}
+
 function withVariances(means: Parameters, bytes: Buffer): Codebooks {
   const { sizes, values } = parseParameters(bytes, { hasStreamLengths: true });
   if (sizes.join() !== means.sizes.join()) throw new Error('it is not the same size as the means');
@@ -109,7 +117,7 @@ function withVariances(means: Parameters, bytes: Buffer): Codebooks {
 }
 
 function parseProjection(bytes: Buffer, featureCount: number, vectorLength: number): Float32Array[] {
-  const { sizes, values } = parseParameters(bytes);
+  const { sizes, values } = inRange(parseParameters(bytes));
   const [, rowCount = 0, columnCount] = sizes;
   if (columnCount !== featureCount || rowCount < vectorLength) {
     throw new Error(`it does not turn ${featureCount} features into the ${vectorLength} that the means have`);
