@@ -1,51 +1,28 @@
-// Runs the GMM model beside PocketSphinx 5 on the same model, pronunciations, grammar and audio.
+// Runs the GMM model's four searches, and compares its features and scores with those of PocketSphinx 5.
 //   npm run bench:pocketsphinx -- MANIFEST DIRECTORY      errors and CPU, features and state scores
 //   npm run bench:pocketsphinx -- --reference             rewrites the figures that the tests compare with
-// PYTHON names an interpreter that has the package `pocketsphinx`.
+// `npm run bench` has PocketSphinx's own errors and CPU.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readWav } from '../../dist/audio/wav.js';
 import { readDirectoryFile } from '../../dist/directory/directory-file.js';
-import { pronounce } from '../../dist/lexicon/pronounce.js';
-import { spokenWords } from '../../dist/lexicon/words.js';
 import { CepstrumAnalyser } from '../../dist/recognizer/acoustic/gmm/cepstra.js';
 import { GmmModel } from '../../dist/recognizer/acoustic/gmm/gmm-model.js';
 import { loadGmmModels } from '../../dist/recognizer/acoustic/gmm/load-models.js';
 import { NoiseSuppressor } from '../../dist/recognizer/acoustic/gmm/noise-suppression.js';
 import { WEIGHT_STEP } from '../../dist/recognizer/acoustic/gmm/sphinx/mixture-weights.js';
-import { loadGrammars } from '../../dist/recognizer/grammar/load-grammars.js';
 import { withDefaults } from '../../dist/recognizer/settings.js';
 import { shippedPath } from '../../dist/shipped.js';
 import { readManifest } from '../../dist/tuning/manifest.js';
 import { REFERENCE_CASES, referenceAudio } from '../support/pocketsphinx-cases.js';
+import { pocketSphinx } from './peers/pocketsphinx.js';
+import { scratch, write } from './peers/python.js';
 
-const FLAGS = { yes: true, true: true, no: false, false: false };
-const WIDE_BEAMS = { beam: 1e-80, pbeam: 1e-80, wbeam: 1e-60, maxhmmpf: -1, bestpath: false };
 /** Further behind than this, PocketSphinx puts a floor under the Gaussians, and we do not. */
 const COMPARED_RANGE = 9;
 /** So short that our running mean has seen the whole clip, as PocketSphinx's has. */
 const COMPARED_SAMPLES = 12_000;
-
-const scratch = mkdtempSync(join(tmpdir(), 'putthrough-bench-'));
-process.on('exit', () => rmSync(scratch, { recursive: true }));
-const write = (name, content) => (writeFileSync(join(scratch, name), content), join(scratch, name));
-
-function pocketSphinx(model, { words, grammar, audio, options }) {
-  const lines = [...new Set(words)].flatMap((word) =>
-    pronounce(word).map(
-      (sound, index) => `${word}${index > 0 ? `(${index + 1})` : ''} ${sound.words.flat().join(' ')}\n`,
-    ),
-  );
-  const own = { hmm: model.folder, dict: write('dictionary', lines.join('')), featparams: null };
-  const features = Object.entries(model.featureOptions).map(([name, value]) => [name, FLAGS[value] ?? value]);
-  const clips = audio.map((samples, index) => write(`${index}.raw`, samples));
-  const input = JSON.stringify({ grammar, clips, options: { ...own, ...Object.fromEntries(features), ...options } });
-  return JSON.parse(
-    execFileSync(process.env.PYTHON ?? 'python3', [join(import.meta.dirname, 'drive_pocketsphinx.py')], { input }),
-  );
-}
 
 /** For each clip, PocketSphinx's cepstra, and its state scores counted from each frame's best. */
 function theirScores(model, audio) {
@@ -97,31 +74,12 @@ async function compareOnClips(manifest, directory) {
   const isCleanName = ({ condition, expected }) => condition !== 'noisy' && expected.kind === 'listed';
   const clips = (await readManifest(manifest, new Set(entries.map(({ id }) => id)))).filter(isCleanName);
   const audio = await Promise.all(clips.map(({ path }) => readWav(path)));
-  const seconds = audio.reduce((sum, { length }) => sum + length / 8000, 0);
   const sets = [...new Set(clips.map(({ set }) => set))];
   const report = (system, errorRates, cpuMs) =>
     console.log(
       `| ${system} | ${errorRates.map((rate) => `${(100 * rate).toFixed(1)}%`).join(' | ')} | ${cpuMs.toFixed(1)} ms |`,
     );
   console.log(`| System | ${sets.join(' | ')} | CPU |`);
-
-  const names = new Map(entries.map(({ id, name }) => [id, spokenWords(name).join(' ')]));
-  const carriers = (await loadGrammars(shippedPath('grammars'))).request.arcs.flatMap(
-    ({ speech }) => speech.text ?? [],
-  );
-  const words = [...carriers, ...[...names.values()].flatMap((name) => name.split(' '))];
-  const nameRule = `<name> = ${[...names.values()].join(' | ')};`;
-  const grammars = {
-    'our grammar': `${readFileSync(shippedPath('grammars/request.jsgf'))}\n${nameRule}`,
-    'the names alone': `#JSGF V1.0; grammar names; public ${nameRule}`,
-  };
-  for (const [system, grammar] of Object.entries(grammars)) {
-    const { heard, cpuSeconds } = pocketSphinx(model, { words, grammar, audio, options: WIDE_BEAMS });
-    const isWrong = clips.map(({ expected }, index) => !` ${heard[index]} `.includes(` ${names.get(expected.value)} `));
-    const inSet = (set) => isWrong.filter((_, index) => clips[index].set === set);
-    const errorRates = sets.map((set) => inSet(set).filter(Boolean).length / inSet(set).length);
-    report(`PocketSphinx, ${system}`, errorRates, (1000 * cpuSeconds) / seconds);
-  }
 
   const rows = clips.map(({ path, set, expected }) => `${path}\t${set}\t${expected.value}\n`);
   const own = write('manifest.tsv', `path\tset\texpected\n${rows.join('')}`);
