@@ -3,7 +3,6 @@ WORKDIR /app
 
 COPY package.json package-lock.json tsconfig.json ./
 COPY server server
-# No install script is needed, and onnxruntime-node's would download CUDA libraries.
 RUN --mount=type=cache,target=/root/.npm \
     npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-scripts
 
@@ -16,6 +15,8 @@ COPY models/garbage models/garbage
 COPY models/phones.onnx models/confidence.json models/README.md models/LICENSE-moonshine models/
 RUN mkdir -m 700 data && chown 1000:1000 data
 
+# The settings that `serve` gives the processes it supervises, for a container that runs one role.
+ENV NODE_OPTIONS="--max-semi-space-size=2 --expose-gc" MALLOC_MMAP_THRESHOLD_=131072
 USER 1000:1000
 VOLUME /app/data
 HEALTHCHECK --interval=15s --start-period=30s CMD ["node", "bin/putthrough.js", "ready"]
