@@ -1,11 +1,11 @@
 import swagger, { type SwaggerTransform } from '@fastify/swagger';
 import websocket from '@fastify/websocket';
 import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
-import { MediaSocket } from '../attendant/media-socket.js';
 import { MAX_MESSAGE_BYTES } from '../stream/messages.js';
 import { MINUTE_MS } from '../time.js';
-import { FOR_REVIEWERS, requirePeer, requireUser } from './authentication.js';
+import { FOR_REVIEWERS, requireUser } from './authentication.js';
 import { consolePages } from './console-pages.js';
+import { mediaRoutes } from './media.js';
 import { monitoringRoutes } from './monitoring.js';
 import { handleError, Problem, PROBLEM_TYPE, sendProblem } from './problems.js';
 import { accessRoutes } from './routes/access.js';
@@ -43,7 +43,7 @@ const ROUTES = [
 ];
 
 export async function buildApp(services: Services): Promise<FastifyInstance> {
-  const { attendant, directory, log } = services;
+  const { directory, log } = services;
   // A query may hold a ticket or a caller's number.
   const req = ({ method, url, ip }: FastifyRequest) => ({ method, path: url.split('?')[0], address: ip });
   const app = Fastify({
@@ -58,7 +58,13 @@ export async function buildApp(services: Services): Promise<FastifyInstance> {
   app.setSerializerCompiler(() => (data) => JSON.stringify(data));
   app.setErrorHandler(handleError);
   app.setNotFoundHandler((_request, reply) => sendProblem(reply, 404, 'No such route; see /api/v1/openapi.json'));
-  await app.register(websocket, { options: { maxPayload: MAX_MESSAGE_BYTES } });
+  await app.register(websocket, {
+    options: { maxPayload: MAX_MESSAGE_BYTES },
+    // ws has closed the socket already, and the fault is the peer's.
+    errorHandler: ({ message }) => {
+      log.warn(`A media stream broke: ${message}`);
+    },
+  });
   await app.register(swagger, {
     openapi: {
       openapi: '3.1.0',
@@ -71,11 +77,7 @@ export async function buildApp(services: Services): Promise<FastifyInstance> {
 
   const unlisted = { schema: { hide: true } };
   monitoringRoutes(app, services);
-  app.get('/media', { ...unlisted, websocket: true, onRequest: requirePeer(services) }, (socket, { peer }) => {
-    // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- ws's one class is declared twice
-    attendant.serve(new MediaSocket(socket), peer);
-  });
-
+  await mediaRoutes(app, services);
   await app.register(consolePages);
   await app.register(
     (api: Api, _options, done) => {

@@ -1,3 +1,4 @@
+import type { ParsedUrlQuery } from 'node:querystring';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { SignInLimit } from '../access/sign-in-limit.js';
 import type { Role, TokenRecord } from '../access/token-store.js';
@@ -6,6 +7,9 @@ import type { Peer } from '../attendant/attendant.js';
 import { audit, SYSTEM_ACTORS } from '../store/audit-trail.js';
 import { sendProblem } from './problems.js';
 import type { Services } from './services.js';
+import type { TwilioSettings } from './twilio/settings.js';
+import { isSigned, SIGNATURE_HEADER } from './twilio/signature.js';
+import { streamOrigin } from './twilio/twiml.js';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -23,6 +27,7 @@ declare module 'fastify' {
 
 export const FOR_REVIEWERS = { forReviewers: true };
 
+const WRONG_SIGNATURE = "The signature does not fit Twilio's auth token and the public URL";
 const LOOPBACK = /^(localhost|127(\.\d+){3})$/;
 const PROXY_HEADERS = ['forwarded', 'via', 'x-forwarded-for', 'x-forwarded-host', 'x-forwarded-proto', 'x-real-ip'];
 
@@ -60,12 +65,16 @@ export function requirePeer(services: Services): Hook {
   const findGateway = async (hash: string): Promise<Peer | undefined> =>
     (await findToken(services, hash, ['gateway'])) && { kind: 'gateway' };
   const findBrowser = async (ticket: string): Promise<Peer | undefined> => {
-    const holder = services.tickets.redeem(ticket);
+    const holder = await services.tickets.redeem(ticket);
     const user = holder && (await services.tokens.find('id', holder.tokenId));
     return user && { kind: 'browser', callId: holder.callId, user: user.name };
   };
 
   return async (request, reply) => {
+    if (services.twilio && SIGNATURE_HEADER in request.headers) {
+      request.peer = { kind: 'twilio' };
+      return refuseUnsigned(request, reply, services.twilio);
+    }
     const { ticket } = request.query as { ticket?: unknown };
     const token = bearerToken(request.headers.authorization);
     let peer: Peer | undefined;
@@ -77,6 +86,18 @@ export function requirePeer(services: Services): Hook {
     request.peer = peer;
     return undefined;
   };
+}
+
+export function refuseUnsigned(
+  { url: path, body, headers, ws, ip, log }: FastifyRequest,
+  reply: FastifyReply,
+  { authToken, publicUrl }: TwilioSettings,
+): FastifyReply | undefined {
+  const origin = ws ? streamOrigin(publicUrl) : publicUrl;
+  const form = body as ParsedUrlQuery | undefined;
+  if (isSigned(authToken, { origin, path, form, signature: headers[SIGNATURE_HEADER] })) return undefined;
+  log.warn({ address: ip }, WRONG_SIGNATURE);
+  return sendProblem(reply, 403, WRONG_SIGNATURE);
 }
 
 async function findToken({ tokens }: Services, hash: string, roles: Role[]): Promise<TokenRecord | undefined> {
@@ -108,7 +129,11 @@ function door({ database }: Services) {
       }
       if (limit.fail(ip)) {
         log.warn({ address: ip }, 'Blocked an address after too many failed sign-ins');
-        await audit(database, SYSTEM_ACTORS.stranger, { action: 'sign-in.block', details: { address: ip } });
+        audit(database, SYSTEM_ACTORS.stranger, { action: 'sign-in.block', details: { address: ip } }).catch(
+          (error: unknown) => {
+            log.warn(error, 'Could not audit a block');
+          },
+        );
       }
     }
     sendProblem(

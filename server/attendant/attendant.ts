@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { CallLog } from '../calls/call-log.js';
@@ -9,29 +10,33 @@ import { BROWSER_CALLER_PREFIX } from '../test-callers.js';
 import { MINUTE_MS } from '../time.js';
 import { CallRecorder } from './call-recorder.js';
 import { CallSession, type Admission, type SessionServices } from './call-session.js';
+import { Capacity, type Load } from './capacity.js';
 import { PEER_FAULTS, type Channel, type CloseReason } from './channel.js';
 import type { DirectoryGraphs } from './directory-graphs.js';
 import { LoopGuard } from './loop-guard.js';
 import { Metrics } from './metrics.js';
 
-/** A gateway has its own limit, which should come first; nothing else would end a forgotten browser's call. */
-const MAX_CALL_MS = { browser: 10 * MINUTE_MS, gateway: 30 * MINUTE_MS };
+/** A gateway has its own limit, which should come first; nothing else would end the others' forgotten calls. */
+const MAX_CALL_MS = { browser: 10 * MINUTE_MS, twilio: 10 * MINUTE_MS, gateway: 30 * MINUTE_MS };
 const STOPPING = 'The server is stopping';
+const OVERLOADED = 'The server is overloaded, and refuses new calls';
 const NO_DECODER = 'No decoder thread is running';
 
 export interface AttendantServices extends SessionServices {
+  decoders: SessionServices['decoders'] & Load['decoders'];
   graphs: DirectoryGraphs;
   callLog: CallLog;
   lines: Pick<Lines, 'forNumber' | 'plan'>;
   /** Whether the settings make a call internal, by its dialled number or the trunk that it came from. */
   isInternal(to: string, sourceAddress: string): boolean;
   now(): Date;
+  /** It first catches up with other processes' changes, if the database answers at once. It never rejects. */
   keepsAudio(): Promise<boolean>;
   log: Logger;
 }
 
 /** A browser is trusted with its audio and keys, and with nothing about where the call came from. */
-export type Peer = { kind: 'gateway' } | { kind: 'browser'; callId: string; user: string };
+export type Peer = { kind: 'gateway' | 'twilio' } | { kind: 'browser'; callId: string; user: string };
 
 /** Serves the channels of gateways and browsers. Each carries either one call, or one gateway's health. */
 export class Attendant {
@@ -42,16 +47,28 @@ export class Attendant {
   readonly #gatewayProblems = new Map<Channel, string | null>();
   /** Resolves when the channel is closed and its call is in the log. */
   readonly #channels = new Map<Channel, Promise<void>>();
+  /** Those that wait to be admitted, too. */
   readonly #calls = new Set<Channel>();
   readonly #loops = new LoopGuard();
+  readonly #capacity: Capacity;
   #isStopping = false;
 
   constructor(services: AttendantServices) {
     this.#services = services;
     const { metrics } = this;
+    const { decoders } = services;
+    const capacity = (this.#capacity = new Capacity({
+      decoders,
+      countCalls: () => this.#calls.size,
+      loopBusyMs: () => performance.eventLoopUtilization().active,
+    }));
     const healthyGateways = () => [...this.#gatewayProblems.values()].filter((problem) => problem === null);
     metrics.gauge('calls_active', 'Calls that are with the attendant.', () => this.#calls.size);
     metrics.gauge('gateways_healthy', 'Gateways that can take calls.', () => healthyGateways().length);
+    metrics.gauge('decoder_threads', 'Decoder threads that are running.', () => decoders.threadCount);
+    metrics.gauge('decoder_backlog_seconds', 'How long new work waits for a decoder.', () => decoders.backlogMs / 1000);
+    metrics.gauge('loop_lag_seconds', "How late the attendant's timers run.", () => capacity.loopLagMs / 1000);
+    metrics.gauge('call_cost_seconds', "A call's share of the busiest thread.", () => capacity.callCostMs / 1000);
     metrics.gauge('directory_entries', 'Entries in the directory.', () => services.directory.all().length);
   }
 
@@ -59,6 +76,7 @@ export class Attendant {
   get problem(): string | null {
     if (this.#isStopping) return STOPPING;
     if (!this.#services.decoders.isReady) return NO_DECODER;
+    if (this.#capacity.isOverloaded) return OVERLOADED;
     const problems = [...this.#gatewayProblems.values()];
     return problems.includes(null) ? null : (problems[0] ?? (this.needsGateway ? 'No gateway is connected' : null));
   }
@@ -69,8 +87,14 @@ export class Attendant {
     let isOpen = true;
     let sip: SipTrace[] = [];
     const begin = async (start: CallStart) => {
+      const waitMs = this.#capacity.reserve();
+      if (waitMs === undefined) {
+        this.#refuse(channel, 'overloaded');
+        return;
+      }
+      this.#calls.add(channel);
       deadline = setTimeout(channel.close.bind(channel, 'too-long'), MAX_CALL_MS[peer.kind]);
-      const conditions = await this.#prepare();
+      const [conditions] = await Promise.all([this.#prepare(), waitMs > 0 && sleep(waitMs)]);
       if (!isOpen) return;
       if (this.#isStopping) this.#refuse(channel, 'stopping');
       else session = this.#admit(channel, { ...conditions, ...this.#identify(start, peer) });
@@ -117,6 +141,7 @@ export class Attendant {
 
   /** Gateways send the callers that are cut off to the operator. */
   async close(): Promise<void> {
+    this.#capacity.close();
     for (const channel of this.#channels.keys()) channel.close('stopping');
     await Promise.all(this.#channels.values());
   }
@@ -133,16 +158,9 @@ export class Attendant {
     this.#services.log.warn(`Closed a media stream that ${fault}`);
   }
 
-  /** A database that cannot be read is no reason to refuse a call. */
   async #prepare(): Promise<Pick<Admission, 'snapshot' | 'keepsAudio'>> {
-    const { directory, graphs, log } = this.#services;
-    const [keepsAudio] = await Promise.all([this.#services.keepsAudio(), directory.refresh()]).catch(
-      (error: unknown) => {
-        log.error(error, 'The database could not be read; the call gets the directory as it was, and no audio is kept');
-        return [false];
-      },
-    );
-    return { keepsAudio, snapshot: await graphs.forCall() };
+    const keepsAudio = await this.#services.keepsAudio();
+    return { keepsAudio, snapshot: await this.#services.graphs.forCall() };
   }
 
   #identify(given: CallStart, peer: Peer): Pick<Admission, 'audience' | 'plan' | 'loop'> & { start: CallStart } {
@@ -167,7 +185,6 @@ export class Attendant {
     const { decoders, callLog, log } = this.#services;
     if (!decoders.isReady) throw new Error(NO_DECODER);
     const recorder = new CallRecorder(start, callLog, log, this.metrics);
-    this.#calls.add(channel);
     return new CallSession({ ...admission, recorder, send: channel.send.bind(channel) }, this.#services);
   }
 }

@@ -23,8 +23,8 @@ export class CallRecorder {
   /** Changed only in turn with the writes. */
   readonly #call: DigestedCall;
   #turnCount = 0;
-  /** Resolves to whether the call has a row. If its id was taken, later writes must not touch the other call's. */
-  #writes: Promise<boolean>;
+  /** They keep their order, though a turn's has to wait for its reply. */
+  #writes: Promise<unknown> = Promise.resolve();
 
   constructor({ callSid: id, customParameters }: CallStart, callLog: CallLog, log: Logger, metrics?: Metrics) {
     const { sipCallId = null, from = null, to = null } = customParameters ?? {};
@@ -34,7 +34,7 @@ export class CallRecorder {
     this.#metrics = metrics;
     this.log = log.child({ callId: id });
     this.log.info({ sipCallId }, 'Call started');
-    this.#writes = this.#attempt(callLog.start({ ...this.#call, sipCallId, from }));
+    this.#write(() => callLog.start({ ...this.#call, sipCallId, from }));
   }
 
   addTurn(turn: Omit<Turn, 'at' | 'replyMs'>, { replyMs, audio, isRepeat }: TurnDetails): void {
@@ -78,20 +78,9 @@ export class CallRecorder {
     });
   }
 
-  #write(write: () => Promise<void>): void {
-    this.#writes = this.#writes.then(async (hasRow) => {
-      if (hasRow) await this.#attempt(write());
-      return hasRow;
-    });
-  }
-
-  async #attempt(write: Promise<void>): Promise<boolean> {
-    try {
-      await write;
-      return true;
-    } catch (error) {
+  #write(write: () => unknown): void {
+    this.#writes = this.#writes.then(write).catch((error: unknown) => {
       this.log.error(error, 'Could not write to the call log');
-      return false;
-    }
+    });
   }
 }

@@ -48,7 +48,9 @@ const CallStart = Type.Object({
     channels: Type.Literal(MEDIA_FORMAT.channels),
   }),
   customParameters: Type.Optional(
-    Type.Partial(Type.Object({ from: Text, to: Text, sipCallId: Text, sourceAddress: Text, forwardedBy: Text })),
+    Type.Partial(
+      Type.Object({ from: Text, to: Text, sipCallId: Text, sourceAddress: Text, forwardedBy: Text, pass: Text }),
+    ),
   ),
 });
 export type CallStart = Static<typeof CallStart>;

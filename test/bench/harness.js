@@ -2,19 +2,31 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { pino } from 'pino';
 import { newToken } from '../../dist/access/tokens.js';
 import { CallStream } from '../../dist/gateway/call-stream.js';
 import { shippedPath } from '../../dist/shipped.js';
 
-const HTTP_PORT = 28080;
-export const SIP = { address: '127.0.0.1', port: 25060 };
+// A benchmark's threads must find the ports that its first one chose.
+const [HTTP_PORT, SIP_PORT] = getEnvironmentData('ports') ?? (await Promise.all([freePort(), freePort()]));
+setEnvironmentData('ports', [HTTP_PORT, SIP_PORT]);
+export const SIP = { address: '127.0.0.1', port: SIP_PORT };
 export const url = `http://127.0.0.1:${HTTP_PORT}`;
 export const log = pino({ level: 'error' });
-const token = newToken();
+export const token = newToken();
+
+async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  return port;
+}
 
 export async function time(what, runs, action) {
   const durationsMs = [];
@@ -47,12 +59,12 @@ export async function admission() {
   stream.stop();
 }
 
-/** `prepare` may fill the data folder before the server starts. */
+/** `prepare` may fill the data folder before the server starts. `measure` is given the server's process. */
 export async function withServer(ownSettings, measure, prepare) {
   const DATA_DIR = mkdtempSync(join(tmpdir(), 'putthrough-bench-'));
   const settings = {
     DATA_DIR,
-    SIP_PORT: SIP.port,
+    SIP_PORT,
     HTTP_PORT,
     LOG_LEVEL: 'warn',
     ADMIN_TOKEN: token,
@@ -69,8 +81,12 @@ export async function withServer(ownSettings, measure, prepare) {
     server = spawn(process.execPath, [shippedPath('bin/putthrough.js'), 'serve'], { env, stdio: [0, 'pipe', 2] });
     process.once('exit', () => server.kill());
     const lines = createInterface(server.stdout).on('line', (line) => line.startsWith('{') && console.error(line));
-    await time('First start', 1, () => once(lines, 'line'));
-    await measure();
+    const ready = new Promise((resolve, reject) => {
+      lines.on('line', (line) => line.startsWith('putthrough is') && resolve());
+      server.once('exit', () => reject(new Error('The server did not start')));
+    });
+    await time('First start', 1, () => ready);
+    await measure(server);
     console.log(`Load average: ${loadavg()[0].toFixed(2)}`);
   } finally {
     if (server?.kill()) await once(server, 'exit');

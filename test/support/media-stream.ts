@@ -8,15 +8,11 @@ import { take } from './phone.js';
 import { GATEWAY_TOKEN } from './server.js';
 
 /** A gateway's end of /media, or with a ticket a browser's. It need not keep to real time. */
-export async function openMediaStream(
-  server,
-  customParameters = {},
-  { token = GATEWAY_TOKEN, ticket, callId, binaryMedia } = {},
-) {
+export async function openMediaStream(server, customParameters = {}, options = {}) {
+  const { token = GATEWAY_TOKEN, headers = { Authorization: `Bearer ${token}` } } = options;
+  const { ticket, callId, binaryMedia, callSid = crypto.randomUUID() } = options;
   const url = `${server.url.replace('http', 'ws')}/media`;
-  const socket = ticket
-    ? new WebSocket(`${url}?ticket=${ticket}`)
-    : new WebSocket(url, { headers: { Authorization: `Bearer ${token}` } });
+  const socket = ticket ? new WebSocket(`${url}?ticket=${ticket}`) : new WebSocket(url, { headers });
   onTestFinished(() => socket.terminate());
   const received = [];
   const send = (event, fields) => socket.send(JSON.stringify({ event, [event]: fields }));
@@ -29,8 +25,8 @@ export async function openMediaStream(
     if (message.event === 'clear') received.splice(0, Infinity, ...received.filter(({ event }) => event !== 'mark'));
     received.push(message);
   });
+  const closed = new Promise((resolve) => socket.once('close', resolve));
   await once(socket, 'open');
-  const callSid = crypto.randomUUID();
   const id = callId ?? callSid;
   send('start', { streamSid: callSid, callSid, mediaFormat: MEDIA_FORMAT, binaryMedia, customParameters });
 
@@ -60,7 +56,7 @@ export async function openMediaStream(
     return (await record()).turns.at(-1);
   };
   return {
-    ...{ id, socket, received, send, next, play, finishPrompt, record },
+    ...{ id, socket, closed, received, send, next, play, finishPrompt, record },
     say: (text) => takeTurn(async () => play(await speech(text, 1200))),
     press: (keys) => takeTurn(() => [...keys].forEach((digit) => send('dtmf', { digit }))),
     /** Waits out the announcement, and returns what was dialled. */

@@ -1,0 +1,98 @@
+import type { DecoderPool } from '../recognizer/workers/decoder-pool.js';
+import { Allowance } from './allowance.js';
+
+const SAMPLE_MS = 250;
+/** Refusing one of so few would help nobody: whatever is slow then, it is not the calls. */
+const ALWAYS_ADMITTED_CALLS = 10;
+/** Past these, the calls in hand are suffering already. */
+const MAX_BACKLOG_MS = 250;
+const MAX_LOOP_LAG_MS = 150;
+const LAG_SMOOTHING = 0.3;
+/** The share of a thread's time that calls may take, and the work that may be let in at once. */
+const TARGET_LOAD = 0.8;
+const BURST_WORK_MS = 600;
+/** A call may ring this long for its turn. A gateway gives up after 8 s. */
+const MAX_WAIT_MS = 3000;
+/** Most of a call's work comes when the caller has heard the greeting and spoken. */
+const WORK_DELAY_MS = 4000;
+const MEMORY_MS = 10_000;
+/** Until calls show what they cost, as if this many had taken this much decoding each. */
+const PRIOR = { calls: 20, workMs: 40 };
+
+export interface Load {
+  decoders: Pick<DecoderPool, 'backlogMs' | 'busyMs' | 'threadCount'>;
+  countCalls(): number;
+  /** The time that the event loop has spent working, since any fixed moment. */
+  loopBusyMs(): number;
+}
+
+/**
+ * Decides whether one more call can be served well. A backlog shows only seconds after the calls that cause it were
+ * admitted, so they are also spaced out by what recent calls have cost.
+ */
+export class Capacity {
+  readonly #load: Load;
+  readonly #timer = setInterval(this.#sample.bind(this), SAMPLE_MS).unref();
+  readonly #allowance = new Allowance(BURST_WORK_MS, TARGET_LOAD);
+  /** When the work of each recent call falls due. */
+  readonly #dueMs: number[] = [];
+  /** Sums that fade. */
+  readonly #recent = { calls: 0, decoderMs: 0, loopMs: 0 };
+  #last: { atMs: number; decoderMs: number; loopMs: number };
+  #loopLagMs = 0;
+
+  constructor(load: Load) {
+    this.#load = load;
+    this.#last = this.#read();
+  }
+
+  get loopLagMs(): number {
+    return this.#loopLagMs;
+  }
+
+  /** The time that a call takes of the busier of two: the event loop, and each decoder thread. */
+  get callCostMs(): number {
+    const { calls, decoderMs, loopMs } = this.#recent;
+    const perThreadMs = (decoderMs + PRIOR.calls * PRIOR.workMs) / Math.max(1, this.#load.decoders.threadCount);
+    return Math.max(perThreadMs, loopMs) / (calls + PRIOR.calls);
+  }
+
+  get isOverloaded(): boolean {
+    if (this.#load.countCalls() < ALWAYS_ADMITTED_CALLS) return false;
+    const isBehind = this.#load.decoders.backlogMs > MAX_BACKLOG_MS || this.#loopLagMs > MAX_LOOP_LAG_MS;
+    return isBehind || this.#allowance.waitMs > MAX_WAIT_MS;
+  }
+
+  /** Books a call, and says how long it must wait to be admitted. Undefined if it must be refused. */
+  reserve(): number | undefined {
+    if (this.isOverloaded) return undefined;
+    const isFree = this.#load.countCalls() < ALWAYS_ADMITTED_CALLS;
+    const waitMs = isFree ? 0 : this.#allowance.waitMs;
+    if (!isFree) this.#allowance.spend(this.callCostMs);
+    this.#dueMs.push(performance.now() + waitMs + WORK_DELAY_MS);
+    return waitMs;
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+  }
+
+  #read() {
+    return { atMs: performance.now(), decoderMs: this.#load.decoders.busyMs, loopMs: this.#load.loopBusyMs() };
+  }
+
+  #sample(): void {
+    const [last, now] = [this.#last, (this.#last = this.#read())];
+    const elapsedMs = now.atMs - last.atMs;
+    this.#loopLagMs += LAG_SMOOTHING * (Math.max(0, elapsedMs - SAMPLE_MS) - this.#loopLagMs);
+
+    const recent = this.#recent;
+    const kept = Math.exp(-elapsedMs / MEMORY_MS);
+    const hasCalls = this.#load.countCalls() > 0;
+    for (const sum of ['decoderMs', 'loopMs'] as const) {
+      recent[sum] = kept * recent[sum] + (hasCalls ? now[sum] - last[sum] : 0);
+    }
+    recent.calls *= kept;
+    for (; (this.#dueMs[0] ?? Infinity) <= now.atMs; this.#dueMs.shift()) recent.calls++;
+  }
+}
