@@ -4,7 +4,7 @@ import { isVoiced } from '../audio/voicing.js';
 import { endPauseMs, FIRST_PAUSE_MS, holdsWords } from './end-of-turn.js';
 import type { Recognition } from './recognition.js';
 import type { Recognizer, TurnInProgress } from './recognizer.js';
-import { TAIL_MS, TurnAudio, withoutEcho } from './turn-audio.js';
+import { TurnAudio, withoutEcho } from './turn-audio.js';
 
 /** A sound is speech once it has had this much voice in it. A cough has less; but with no prompt to stop, a little will do. */
 const VOICE_FOR_SPEECH_MS = { overPrompt: 100, inQuiet: 40 };
@@ -46,7 +46,6 @@ export class DecoderSession {
   #sinceEarlierMs = 0;
   /** From the end of the earlier speech to the start of the present sound. */
   #gapMs = 0;
-  #decodedMs = 0;
   #atLatestPause: Decoded | 'noise' | undefined;
 
   constructor(recognizer: Pick<Recognizer, 'startTurn'>) {
@@ -114,9 +113,6 @@ export class DecoderSession {
     const isFull = lengthMs >= MAX_TURN_MS;
     const isDrowned = quietMs === BACKGROUND_MS.afterWords || quietMs === BACKGROUND_MS.other;
     if (pauseMs < FIRST_PAUSE_MS && !isFull && !isDrowned) return [];
-    // A result that was not sure at the first pause may be so with the whole tail of the word.
-    if (pauseMs === TAIL_MS && lengthMs > this.#decodedMs) this.#atLatestPause = undefined;
-    if (!this.#atLatestPause) this.#decodedMs = lengthMs;
     const decoded = (this.#atLatestPause ??= await this.#decode(expectsYesOrNo));
     const isNoise = decoded === 'noise';
     const hasPaused = pauseMs >= (isNoise ? AFTER_NOISE_MS : endPauseMs(decoded.recognition, expectsYesOrNo));

@@ -5,7 +5,7 @@ import { VoiceActivity } from '../audio/voice-activity.js';
 const ONSET_FRAMES = 60 / FRAME_MS;
 /** Kept around speech for weak consonants. The model was trained on at most 0.6 s of quiet. */
 const LEAD_IN_MS = 500;
-export const TAIL_MS = 300;
+const TAIL_MS = 300;
 /** Noise can hide whole words from the detector, which the model still hears. */
 const EXTRA_IN_NOISE_MS = 500;
 /** Faint sound that goes on for longer is not the end of a word. */
