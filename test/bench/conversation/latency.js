@@ -9,11 +9,9 @@ import { Leg } from '../../../dist/gateway/leg.js';
 import { RtpPorts } from '../../../dist/gateway/rtp/rtp-ports.js';
 import { EmbeddedSignalling } from '../../../dist/gateway/sip/embedded/embedded-signalling.js';
 import { api, log, SIP, withServer } from '../harness.js';
-import { outOf, percentile, readRecordings } from './recordings.js';
+import { outOf, percentile, readRecordings, PROMPT_OVER_MS, WORD_DB } from './recordings.js';
 
 const CALLS_AT_ONCE = 12;
-const WORD_DB = -45;
-const PROMPT_OVER_MS = 700;
 
 const [manifest, directoryFile, every = 1] = process.argv.slice(2);
 const { requests } = await readRecordings(manifest, directoryFile);

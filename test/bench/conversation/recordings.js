@@ -4,6 +4,8 @@ import { readWav } from '../../../dist/audio/wav.js';
 import { readDirectoryFile } from '../../../dist/directory/directory-file.js';
 import { readManifest } from '../../../dist/tuning/manifest.js';
 
+export const WORD_DB = -45;
+export const PROMPT_OVER_MS = 700;
 /** The quiet that every clip has at either end. */
 export const PADDING_MS = 300;
 const PADDING_SAMPLES = 8 * PADDING_MS;
@@ -40,7 +42,7 @@ export async function readRecordings(manifest, directoryFile) {
 }
 
 /** The cut leaves a little quiet after a name, which would flatter the time to reply. */
-function lastSoundMs(samples) {
+export function lastSoundMs(samples) {
   const levelsDb = frameLevelsDb(samples);
   const floorDb = Math.max(...levelsDb) - SOUND_RANGE_DB;
   return FRAME_MS * (levelsDb.findLastIndex((db) => db > floorDb) + 1);
