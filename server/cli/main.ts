@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { InputError } from '../errors.js';
 import type { CallOptions } from './commands/call.js';
+import type { DoctorOptions } from './commands/doctor.js';
 import type { EvalOptions } from './commands/eval.js';
 import type { ImportCommandOptions } from './commands/import.js';
 import type { Role } from './commands/serve.js';
@@ -31,6 +32,12 @@ program
   .command('ready')
   .description('exit with 0 if the running server can take calls, and otherwise say why not')
   .action(async () => (await import('./commands/ready.js')).ready());
+
+program
+  .command('doctor')
+  .description('check the ports, model, database, registration and a test transfer, and say how to fix what fails')
+  .option('--ring <extension>', 'also ring this real phone through the phone system, and hang up when it is answered')
+  .action(async (options: DoctorOptions) => (await import('./commands/doctor.js')).doctor(options));
 
 program
   .command('import')

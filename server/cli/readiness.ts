@@ -1,12 +1,34 @@
+import { once } from 'node:events';
+import * as http from 'node:http';
+import * as https from 'node:https';
+import { json } from 'node:stream/consumers';
+
 const REQUEST_LIMIT_MS = 3000;
 
 /** Why the server at `url` cannot take calls, or null if it can. */
 export async function findProblem(url: string): Promise<string | null> {
   try {
-    const response = await fetch(`${url}/readyz`, { signal: AbortSignal.timeout(REQUEST_LIMIT_MS) });
-    const { detail } = (await response.json()) as { detail?: string };
-    return response.ok ? null : (detail ?? `HTTP ${response.status}`);
+    const { status, detail } = await ask(`${url}/readyz`);
+    return status === 200 ? null : (detail ?? `HTTP ${status}`);
   } catch {
     return `No putthrough answers at ${url}. Start it with "npm start" or "putthrough serve"`;
   }
+}
+
+export function isRunning(url: string): Promise<boolean> {
+  return ask(`${url}/healthz`).then(
+    ({ status }) => status === 200,
+    () => false,
+  );
+}
+
+/** Not by fetch, which would cost the supervisor 10 MB for as long as it runs. */
+async function ask(url: string): Promise<{ status: number; detail?: string }> {
+  const request = (url.startsWith('https:') ? https : http).get(url, {
+    agent: false,
+    signal: AbortSignal.timeout(REQUEST_LIMIT_MS),
+  });
+  const [response] = (await once(request, 'response')) as [http.IncomingMessage];
+  request.on('error', (error) => response.destroy(error));
+  return { ...((await json(response)) as object), status: response.statusCode! };
 }

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
-import { isSupportedCountry, type CountryCode } from 'libphonenumber-js/min';
+import type { CountryCode } from 'libphonenumber-js/min';
+import phoneNumbers from 'libphonenumber-js/min/metadata';
 import { MIN_TOKEN_LENGTH } from '../access/tokens.js';
 
 export interface Format<T> {
@@ -57,7 +58,8 @@ export const portRange: Format<{ first: number; last: number }> = {
 };
 export const country: Format<CountryCode> = {
   expected: "a country's two-letter code, such as US or GB",
-  parse: (text) => [text.toUpperCase()].find(isSupportedCountry),
+  parse: (text) =>
+    [text.toUpperCase()].find((code): code is CountryCode => Object.hasOwn(phoneNumbers.countries, code)),
 };
 export const listOf = (item: RegExp, expected: string): Format<string[]> => ({
   expected: `${expected}, with commas between`,

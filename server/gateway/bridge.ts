@@ -3,6 +3,7 @@ import { Leg } from './leg.js';
 import { resultOfStatus } from './refer.js';
 import type { RtpPorts } from './rtp/rtp-ports.js';
 import { tones } from './rtp/tones.js';
+import type { PhoneSystem } from './sip/phone-system.js';
 import { isSuccess, type Signalling } from './sip/signalling.js';
 
 /** The two ends' clocks drift, and audio piles up during a hold; delay beyond this is cut. */
@@ -16,6 +17,7 @@ const RINGBACK = tones([440, 480], 2000, 2000, 4000);
 
 export interface Trunk {
   signalling: Signalling;
+  phoneSystem: PhoneSystem;
   rtpPorts: RtpPorts;
 }
 
@@ -30,7 +32,7 @@ export async function bridge(
     rtp?.close();
     return { result: 'failed', method: 'bridge', sipStatus: null };
   }
-  const callee = new Leg(rtp);
+  const callee = new Leg(rtp, { isEncrypted: caller.isEncrypted });
   const hangUpCallee = callee.hangUp.bind(callee);
   caller.once('end', hangUpCallee);
   while (caller.rtp.playout.queuedMs < ringMs) caller.rtp.playout.play(RINGBACK);

@@ -21,6 +21,7 @@ const MAX_UNANSWERED_PINGS = 3;
 /** The gateway's end of one call's WebSocket. `lost` means that it closed without being asked to. */
 export class CallStream extends EventEmitter<{
   message: [Exclude<ToGateway, { event: 'media' }>];
+  open: [];
   audio: [Uint8Array];
   lost: [];
 }> {
@@ -58,6 +59,7 @@ export class CallStream extends EventEmitter<{
         customParameters,
       };
       this.send({ event: 'start', start });
+      this.emit('open');
     });
     socket.on('message', (data: Buffer, isBinary) => {
       if (this.#isStopped) return;
@@ -97,15 +99,22 @@ export class CallStream extends EventEmitter<{
   }
 
   sendKey(digit: string): void {
+    if (this.#isStopped) return;
     const dtmf = { track: 'inbound_track', digit };
     this.send({ event: 'dtmf', dtmf });
   }
 
+  /** Ends the call for the attendant. The socket stays open for the last SIP messages. */
   stop(): void {
+    if (this.#socket.readyState === this.#socket.CONNECTING) this.#socket.close();
     if (this.#isStopped) return;
     this.#isStopped = true;
     const message = { event: 'stop', stop: { callSid: this.#callId } } as const;
     this.send(message);
+  }
+
+  close(): void {
+    this.stop();
     this.#socket.close();
   }
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { ToGateway } from '../stream/messages.js';
 import type { AttendantAddress } from './attendant-socket.js';
@@ -7,17 +8,22 @@ import { CallerInput } from './caller-input.js';
 import type { Leg } from './leg.js';
 import { parseAddress, splitList, userOf } from './sip/addresses.js';
 import type { IncomingCall } from './sip/signalling.js';
+import type { CallTrace, Traces } from './sip-trace.js';
 import type { Transfers } from './transfer.js';
 
 const ADMISSION_MS = 8000;
 /** No dialogue lasts this long, so the call is on a forgotten hold or the attendant has hung. */
 const MAX_ATTENDED_MS = 10 * 60_000;
+/** How long the stream stays open for a call's last SIP messages: for the answer to a BYE, and otherwise. */
+const BYE_WAIT_MS = 1000;
+const LINGER_MS = 100;
 const MAX_QUEUED_AUDIO_MS = 120_000;
 const MAX_PARAMETER_LENGTH = 256;
 
 export interface CallContext {
   attendant: AttendantAddress;
   transfers: Transfers;
+  traces: Traces;
   log: Logger;
 }
 
@@ -25,6 +31,7 @@ export interface CallContext {
 export class Call {
   readonly #incoming: IncomingCall;
   readonly #leg: Leg;
+  readonly #trace: CallTrace;
   readonly #context: CallContext;
   readonly #log: Logger;
   readonly #stream: CallStream;
@@ -35,12 +42,14 @@ export class Call {
   #steps = Promise.resolve();
   #isPutThrough = false;
   #isAlone = false;
+  #hasLeft = false;
 
-  constructor(incoming: IncomingCall, leg: Leg, context: CallContext) {
+  constructor(incoming: IncomingCall, leg: Leg, trace: CallTrace, context: CallContext) {
     const callId = randomUUID();
     const bounded = (text: string) => text.slice(0, MAX_PARAMETER_LENGTH);
     this.#incoming = incoming;
     this.#leg = leg;
+    this.#trace = trace;
     this.#context = context;
     this.#log = context.log.child({ callId });
     const parameters = {
@@ -54,6 +63,11 @@ export class Call {
     this.#deadline = setTimeout(this.#goOnAlone.bind(this), ADMISSION_MS);
 
     this.#stream.on('message', this.#obey.bind(this)).on('lost', this.#goOnAlone.bind(this));
+    this.#stream.on('open', () => {
+      trace.deliverTo((sip) => {
+        this.#stream.send({ event: 'sip', sip });
+      });
+    });
     this.#stream.on('audio', (audio) => {
       if (leg.rtp.playout.queuedMs < MAX_QUEUED_AUDIO_MS) leg.rtp.playout.play(audio);
     });
@@ -118,19 +132,28 @@ export class Call {
 
   async #transfer(extension: string): Promise<void> {
     if (this.#isPutThrough || this.#leg.ended.aborted) return;
-    const transferred = await this.#context.transfers.transfer(this.#leg, this.#incoming, extension);
+    const transferred = await this.#context.transfers.transfer(this.#leg, this.#incoming, extension, (callId) => {
+      if (!this.#hasLeft) this.#context.traces.follow(callId, this.#trace);
+    });
     this.#log.info({ extension, ...transferred }, 'Transfer finished');
     this.#stream.send({ event: 'transferred', transferred });
 
     this.#isPutThrough = transferred.result === 'answered' || transferred.result === 'handed-off';
     if (!this.#isPutThrough) return;
-    this.#leaveAttendant();
     if (transferred.method === 'refer') this.#leg.hangUp();
+    this.#leaveAttendant();
   }
 
   #leaveAttendant(): void {
     clearTimeout(this.#deadline);
+    if (this.#hasLeft) return;
+    this.#hasLeft = true;
     this.#stream.stop();
+    const waitMs = this.#leg.ended.aborted && this.#fallbacks ? BYE_WAIT_MS : LINGER_MS;
+    void Promise.race([this.#trace.finished, sleep(waitMs, undefined, { ref: false })]).then(() => {
+      this.#context.traces.forget(this.#trace);
+      this.#stream.close();
+    });
   }
 
   #then(step: () => Promise<void> | void): void {

@@ -5,12 +5,21 @@ import { sendJson } from '../stream/send.js';
 import { openAttendantSocket, type AttendantAddress } from './attendant-socket.js';
 
 const RETRY_MS = 250;
+const MAX_PROBLEM_LENGTH = 1000;
+
+/** What is said of each part before its first report, and when it works. */
+const PARTS = {
+  signalling: { awaited: 'Signalling has not started', working: 'Signalling is up' },
+  registration: { awaited: 'The phone system has not answered the registration yet', working: 'Registered' },
+};
+type Part = keyof typeof PARTS;
 
 /** Keeps one socket open to the attendant, whose /readyz can then say whether calls are able to arrive. */
 export class HealthReporter {
   readonly #attendant: AttendantAddress;
   readonly #log: Logger;
-  #problem: string | null = 'Signalling has not started';
+  /** The first one is reported, since those after it depend on it. */
+  readonly #problems = new Map<Part, string | null>();
   #socket: WebSocket | undefined;
   #lastError = '';
   #isClosed = false;
@@ -18,6 +27,7 @@ export class HealthReporter {
   constructor(attendant: AttendantAddress, log: Logger) {
     this.#attendant = attendant;
     this.#log = log;
+    this.expect('signalling');
   }
 
   get isConnected(): boolean {
@@ -40,12 +50,17 @@ export class HealthReporter {
     socket.on('close', () => setTimeout(this.start.bind(this), RETRY_MS).unref());
   }
 
+  /** The gateway is not healthy until this part has reported. */
+  expect(part: Part): void {
+    this.#problems.set(part, PARTS[part].awaited);
+  }
+
   /** Each change is logged once, however often it is reported. */
-  report(problem: string | null): void {
-    if (problem === this.#problem) return;
-    this.#problem = problem;
+  report(part: Part, problem: string | null): void {
+    if (problem === this.#problems.get(part)) return;
+    this.#problems.set(part, problem);
     if (problem) this.#log.error(problem);
-    else this.#log.info('Signalling is up');
+    else this.#log.info(PARTS[part].working);
     this.#send();
   }
 
@@ -55,6 +70,7 @@ export class HealthReporter {
   }
 
   #send(): void {
-    if (this.#socket) sendJson(this.#socket, { event: 'health', problem: this.#problem } satisfies ToAttendant);
+    const problem = [...this.#problems.values()].find(Boolean)?.slice(0, MAX_PROBLEM_LENGTH) ?? null;
+    if (this.#socket) sendJson(this.#socket, { event: 'health', problem } satisfies ToAttendant);
   }
 }

@@ -35,9 +35,13 @@ export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; 
   #remote: RemoteMedia | undefined;
   #signallingAddress: string | undefined;
   #isAwaitingAnswer = false;
+  #isEncrypted: boolean;
+  #unacknowledgedSinceMs: number | undefined;
 
-  constructor(rtp: RtpSession) {
+  /** A leg that is encrypted, from the start or by the far end's offer, takes nothing less from then on. */
+  constructor(rtp: RtpSession, { isEncrypted = false } = {}) {
     super();
+    this.#isEncrypted = isEncrypted;
     this.rtp = rtp;
     this.#description = new LocalDescription(rtp.local);
     rtp.on('key', (key) => this.emit('key', key));
@@ -47,27 +51,40 @@ export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; 
     return this.#ending.signal;
   }
 
+  get isEncrypted(): boolean {
+    return this.#isEncrypted;
+  }
+
+  /** How long ago we answered a caller who has sent neither an ACK nor any audio. */
+  get halfOpenMs(): number {
+    return this.#unacknowledgedSinceMs && !this.rtp.hasHeardPacket
+      ? performance.now() - this.#unacknowledgedSinceMs
+      : 0;
+  }
+
   async accept(call: IncomingCall): Promise<void> {
     if (this.ended.aborted) return;
     this.#signallingAddress = call.source.address;
     const sdp = this.#negotiate(call.offer);
     if (sdp === undefined) call.reject(488);
     const content = sdp === undefined ? undefined : sdpContent(sdp, this.#sessionTimer.accept(call));
+    this.#unacknowledgedSinceMs = performance.now();
     this.#adopt(content && (await call.answer(content, this.#dialogEvents)));
   }
 
   /** Resolves to the final SIP status. Hanging up meanwhile cancels the call. */
   async dial(signalling: Signalling, call: Omit<OutgoingCall, 'offer' | 'cancel'>): Promise<number> {
-    const outgoing = { ...call, offer: this.#description.offer(), cancel: this.ended };
-    const { status, answered } = await signalling.dial(outgoing, this.#dialogEvents);
+    const outgoing = { ...call, offer: this.#description.firstOffer(this.#isEncrypted), cancel: this.ended };
+    const { status, response, answered } = await signalling.dial(outgoing, this.#dialogEvents);
+    this.#signallingAddress = response?.source.address;
     this.#adopt(answered?.dialog);
-    if (!answered || this.#connect(answered.answer)) return status;
+    if (!answered || this.#takeAnswer(answered.answer)) return status;
     this.hangUp();
     return 488;
   }
 
   async request(method: string, content?: Content): Promise<number> {
-    return (await this.#dialog?.request(method, content)) ?? 481;
+    return (await this.#dialog?.request(method, content))?.status ?? 481;
   }
 
   hangUp(): void {
@@ -85,23 +102,35 @@ export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; 
     else watchForDeadMedia(this);
   }
 
-  /** Our answer to an offer, or our own offer if there is none. Undefined if we have no codec in common. */
+  /** Our answer to an offer, or our own offer if there is none. Undefined if we cannot accept it. */
   #negotiate(offer: string): string | undefined {
     this.#isAwaitingAnswer = offer.trim() === '';
-    if (this.#isAwaitingAnswer) return this.#description.offer(this.#remote);
-    const remote = this.#connect(offer);
-    return remote && this.#description.answer(remote);
+    if (this.#isAwaitingAnswer) {
+      return this.#remote
+        ? this.#description.laterOffer(this.#remote)
+        : this.#description.firstOffer(this.#isEncrypted);
+    }
+    const remote = readRemoteMedia(offer);
+    return remote && this.#connect(remote) ? this.#description.answer(remote) : undefined;
   }
 
-  #connect(sdp: string): RemoteMedia | undefined {
+  #takeAnswer(sdp: string): boolean {
     const remote = readRemoteMedia(sdp);
-    if (remote) this.rtp.connect((this.#remote = remote), this.#signallingAddress);
-    return remote;
+    // If we offered no key, the far end could not read what we encrypted.
+    return remote !== undefined && this.#connect(this.#isEncrypted ? remote : { ...remote, sdes: undefined });
+  }
+
+  #connect(remote: RemoteMedia): boolean {
+    if (this.#isEncrypted && !remote.sdes) return false;
+    this.#isEncrypted = remote.sdes !== undefined;
+    this.rtp.connect((this.#remote = remote), this.#signallingAddress);
+    return true;
   }
 
   #handleAck(body: string): void {
+    this.#unacknowledgedSinceMs = undefined;
     // An ACK cannot be refused, so an answer that we cannot use ends the call (RFC 3261 section 13.2.2.4).
-    if (this.#isAwaitingAnswer && !this.#connect(body)) this.hangUp();
+    if (this.#isAwaitingAnswer && !this.#takeAnswer(body)) this.hangUp();
     this.#isAwaitingAnswer = false;
   }
 

@@ -8,7 +8,9 @@ import { Leg } from './leg.js';
 import { RtpPorts } from './rtp/rtp-ports.js';
 import { escapeUser, parseAddress, userOf } from './sip/addresses.js';
 import { EmbeddedSignalling } from './sip/embedded/embedded-signalling.js';
-import { isSuccess, type DialogRequest } from './sip/signalling.js';
+import type { Listener } from './sip/embedded/transport.js';
+import { PhoneSystem } from './sip/phone-system.js';
+import { isSuccess, type DialogRequest, type Signalling } from './sip/signalling.js';
 
 const PROMPT_DB = -50;
 /** Longer than the pause between a prompt's sentences. */
@@ -28,22 +30,14 @@ export interface TestCall {
  * without ringing anyone, and hangs up at a prompt that it has no reply to.
  */
 export async function placeTestCall(
-  server: { address: string; port: number; user?: string },
+  server: { address: string; port: number; user?: string; isEncrypted?: boolean },
   utterances: Int16Array[],
   log: Logger,
 ): Promise<TestCall> {
-  const signalling = new EmbeddedSignalling({ address: server.address, port: 0 }, log);
-  await signalling.start({
-    onCall: (call) => {
-      call.reject(486);
-    },
-    canTakeCalls: () => false,
-    onHealth: () => undefined,
-  });
-  try {
-    const rtp = await new RtpPorts(server.address, RTP_PORTS).open();
-    if (!rtp) throw new InputError(`No port from ${RTP_PORTS.first} to ${RTP_PORTS.last} is free for the call's audio`);
-    const leg = new Leg(rtp);
+  // Everything goes straight to the server, whatever public address it gives.
+  const route = new PhoneSystem({ outboundProxy: `${server.address}:${server.port}` });
+  return withTestPhone({ address: server.address, port: 0 }, route, log, async (signalling) => {
+    const leg = await openTestLeg(server.address, server.isEncrypted);
     const ended = new Promise<void>((resolve) => leg.once('end', resolve));
     const call: TestCall = { sipCallId: randomUUID(), extension: undefined };
     const stopTalking = converse(leg, [...utterances]);
@@ -58,9 +52,31 @@ export async function placeTestCall(
     if (!isSuccess(status)) throw new InputError(`${uri} did not take the call (SIP ${status})`);
     await ended;
     return call;
-  } finally {
-    await signalling.close();
-  }
+  });
+}
+
+/** Lends a SIP stack of its own that takes no calls, so that a running server is left alone. */
+export async function withTestPhone<Result>(
+  listener: Listener,
+  phoneSystem: PhoneSystem,
+  log: Logger,
+  use: (signalling: Signalling) => Promise<Result>,
+): Promise<Result> {
+  const signalling = new EmbeddedSignalling(listener, log, phoneSystem);
+  await signalling.start({
+    onCall: (call) => {
+      call.reject(486);
+    },
+    canTakeCalls: () => false,
+    onHealth: () => undefined,
+  });
+  return use(signalling).finally(() => signalling.close());
+}
+
+export async function openTestLeg(address: string, isEncrypted?: boolean): Promise<Leg> {
+  const rtp = await new RtpPorts(address, RTP_PORTS).open();
+  if (!rtp) throw new InputError(`No port from ${RTP_PORTS.first} to ${RTP_PORTS.last} is free for the call's audio`);
+  return new Leg(rtp, { isEncrypted });
 }
 
 /** Returns a function that ends the talk. */

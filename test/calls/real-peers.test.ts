@@ -5,22 +5,12 @@ import { expect, onTestFinished, test } from 'vitest';
 import { mulaw } from '../../server/audio/g711.js';
 import { amplitudeAt, speech, tone } from '../support/audio.js';
 import { startBaresip } from '../support/baresip.js';
-import { DRACHTIO_KIND, drachtioOptions, startDrachtio } from '../support/drachtio.js';
+import { DRACHTIO_KIND } from '../support/drachtio.js';
 import { freePort, LOOPBACK, needProgram, scratchFile } from '../support/environment.js';
+import { drachtioSettings } from '../support/gateway.js';
 import { startServer } from '../support/server.js';
 
 const REQUEST = 'can I talk to Margaret Sullivan please';
-
-async function drachtioSettings() {
-  const options = await drachtioOptions();
-  onTestFinished((await startDrachtio(options)).stop);
-  return {
-    SIGNALLING: 'drachtio',
-    SIP_PORT: options.sipPort,
-    DRACHTIO_PORT: options.adminPort,
-    DRACHTIO_SECRET: options.secret,
-  };
-}
 
 test.for(['embedded stack', DRACHTIO_KIND])(
   'baresip asks for a name in synthetic speech and ends up talking to a second baresip, through the %s',
@@ -29,7 +19,7 @@ test.for(['embedded stack', DRACHTIO_KIND])(
     const [callerPort, calleePort] = [await freePort(), await freePort()];
     const server = await startServer({
       PBX: `${LOOPBACK}:${calleePort}`,
-      ...(backEnd === DRACHTIO_KIND && (await drachtioSettings())),
+      ...(backEnd === DRACHTIO_KIND && (await drachtioSettings()).settings),
     });
     onTestFinished(server.stop);
     const callee = startBaresip({ user: '2001', port: calleePort, microphone: tone(700, 30_000) });

@@ -4,6 +4,7 @@ import { Gateway } from '../../server/gateway/gateway.js';
 import { RtpPorts } from '../../server/gateway/rtp/rtp-ports.js';
 import { DrachtioSignalling } from '../../server/gateway/sip/drachtio/drachtio-signalling.js';
 import { EmbeddedSignalling } from '../../server/gateway/sip/embedded/embedded-signalling.js';
+import { PhoneSystem } from '../../server/gateway/sip/phone-system.js';
 import { keyTones } from '../../server/gateway/rtp/tones.js';
 import { DRACHTIO_KIND, drachtioOptions, startDrachtio } from '../support/drachtio.js';
 import { freePort, LOOPBACK, silentLog } from '../support/environment.js';
@@ -41,7 +42,7 @@ describe.each(Object.keys(BACK_ENDS))('the gateway on %s', (name) => {
       signalling: backEnd.signalling,
       rtpPorts,
       attendant: { url: attendant.url, token: 't' },
-      pbx: callee.hostPort,
+      phoneSystem: new PhoneSystem({ pbx: callee.hostPort }),
       transferMethod: 'auto',
       ringMs: 45_000,
       maxCalls: 2,

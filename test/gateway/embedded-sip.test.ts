@@ -62,7 +62,7 @@ describe('timers', () => {
   beforeEach(() => {
     vi.useFakeTimers({ now: 0 });
     sent = [];
-    transport = { address: LOOPBACK, port: 1, send: (message, peer) => sent.push({ atMs: Date.now(), message, peer }) };
+    transport = { ownAddress: () => PEER, send: (message, peer) => sent.push({ atMs: Date.now(), message, peer }) };
   });
   afterEach(() => vi.useRealTimers());
 
@@ -93,7 +93,7 @@ describe('timers', () => {
     servers.receive(request('ACK'), PEER);
     vi.advanceTimersByTime(60_000);
     expect(times()).toEqual([0, 0, 500]);
-    expect(new Set(sent.map(({ message }) => String(formatMessage(message)))).size).toBe(1);
+    expect(new Set(sent.map(({ message }) => formatMessage(message))).size).toBe(1);
     expect(sent[0].peer.port).toBe(5070);
   });
 });

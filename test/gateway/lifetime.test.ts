@@ -3,14 +3,13 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { mulaw } from '../../server/audio/g711.js';
-import { Gateway } from '../../server/gateway/gateway.js';
 import { Leg } from '../../server/gateway/leg.js';
 import { RtpPorts } from '../../server/gateway/rtp/rtp-ports.js';
 import { ToneReader } from '../../server/gateway/rtp/tones.js';
 import { EmbeddedSignalling } from '../../server/gateway/sip/embedded/embedded-signalling.js';
 import { freePort, LOOPBACK, silentLog } from '../support/environment.js';
+import { startTestGateway } from '../support/gateway.js';
 import { Phone } from '../support/phone.js';
-import { startScriptedAttendant } from '../support/scripted-attendant.js';
 
 // How calls are refused, kept alive and ended, over real SIP.
 
@@ -25,33 +24,10 @@ async function listening() {
   return { sipPort, signalling, newPhone, rtpPorts: new RtpPorts(LOOPBACK, { first, last: first + 6 }) };
 }
 
-async function startGateway(settings, attendantOptions) {
-  const { newPhone, sipPort, ...trunk } = await listening();
-  const [attendant, callee] = [await startScriptedAttendant(attendantOptions), await newPhone()];
-  const usual = { pbx: callee.hostPort, transferMethod: 'auto', ringMs: 45_000, maxCalls: 10, log: silentLog };
-  const gateway = new Gateway({ ...trunk, ...usual, attendant: { url: attendant.url, token: 't' }, ...settings }, [
-    LOOPBACK,
-  ]);
-  await gateway.start();
-  await vi.waitUntil(() => attendant.problems.at(-1) === null, 10_000);
-  let closing;
-  const close = (drainMs) => (closing ??= gateway.close(drainMs));
-  onTestFinished(() => (attendant.close(), void close()));
-  async function connect(admit) {
-    const phone = await newPhone();
-    const answered = phone.invite();
-    const call = await attendant.nextCall();
-    call.send('admit', { fallbackExtension: '0', ...admit });
-    await answered;
-    return { phone, call };
-  }
-  return { attendant, callee, connect, newPhone, close, sipPort };
-}
-
 const statusesFor = async (phone) => [(await phone.ask('OPTIONS')).status, (await phone.invite()).status];
 
 test('when full it answers 503, to OPTIONS too, until a call ends', async () => {
-  const { connect, newPhone } = await startGateway({ maxCalls: 1 });
+  const { connect, newPhone } = await startTestGateway({ MAX_CALLS: 1 });
   const { phone } = await connect();
   expect(await statusesFor(await newPhone())).toEqual([503, 503]);
   await phone.ask('BYE');
@@ -59,16 +35,16 @@ test('when full it answers 503, to OPTIONS too, until a call ends', async () => 
 });
 
 test('with no attendant it answers 503', async () => {
-  const { attendant, newPhone } = await startGateway();
+  const { attendant, newPhone } = await startTestGateway();
   attendant.close();
   const phone = await newPhone();
   expect([(await phone.invite()).status, (await phone.ask('OPTIONS')).status]).toEqual([503, 503]);
 });
 
 test('while it stops, new calls get 503 and one in hand is put through', async () => {
-  const { connect, newPhone, close } = await startGateway();
+  const { connect, newPhone, close } = await startTestGateway({ DRAIN_SECONDS: 60 });
   const { phone, call } = await connect();
-  const closed = close(60_000);
+  const closed = close();
   expect(await statusesFor(await newPhone())).toEqual([503, 503]);
   call.send('transfer', { extension: '2041' });
   phone.respond(await phone.nextRequest('REFER'), 202);
@@ -78,15 +54,15 @@ test('while it stops, new calls get 503 and one in hand is put through', async (
 });
 
 test('a caller who is still there when the time to stop is up gets the operator', async () => {
-  const { connect, close } = await startGateway();
+  const { connect, close } = await startTestGateway({ DRAIN_SECONDS: 1 });
   const { phone } = await connect();
-  void close(100);
+  void close();
   expect((await phone.nextRequest('REFER')).header('Refer-To')).toContain('sip:0@');
 });
 
 test('with the attendant hung, the gateway tries the operator and then the last resort', async () => {
-  const { connect } = await startGateway({}, { autoPong: false });
-  const { phone } = await connect({ lastResortExtension: '99' });
+  const { connect } = await startTestGateway({}, { attendantOptions: { autoPong: false } });
+  const { phone } = await connect({ admit: { lastResortExtension: '99' } });
   await sleep(6000);
   for (const [extension, status] of [
     ['0', 486],
@@ -101,7 +77,7 @@ test('with the attendant hung, the gateway tries the operator and then the last 
 });
 
 test('set to refer, it reports a refusal and makes no call of its own', async () => {
-  const { connect, callee } = await startGateway({ transferMethod: 'refer' });
+  const { connect, pbx: callee } = await startTestGateway({ TRANSFER: 'refer' });
   const { phone, call } = await connect();
   call.send('transfer', { extension: '2041' });
   phone.respond(await phone.nextRequest('REFER'), 405);
@@ -112,7 +88,7 @@ test('set to refer, it reports a refusal and makes no call of its own', async ()
 });
 
 test('set to bridge, it gives up on a phone that rings too long, and keeps the caller', async () => {
-  const { connect, callee } = await startGateway({ transferMethod: 'bridge', ringMs: 300 });
+  const { connect, pbx: callee } = await startTestGateway({ TRANSFER: 'bridge', RING_SECONDS: 1 });
   const { phone, call } = await connect();
   call.send('transfer', { extension: '2041' });
   const invite = await callee.nextRequest('INVITE');
@@ -124,14 +100,14 @@ test('set to bridge, it gives up on a phone that rings too long, and keeps the c
 });
 
 test('a bridged leg that comes back to the same line is refused as a loop', async () => {
-  const { connect, sipPort } = await startGateway({ transferMethod: 'bridge' });
+  const { connect, sipPort } = await startTestGateway({ TRANSFER: 'bridge' });
   const { call } = await connect();
   call.send('transfer', { extension: `sip:100@${LOOPBACK}:${sipPort}` });
   expect(await call.next('transferred')).toEqual({ result: 'failed', method: 'bridge', sipStatus: 482 });
 });
 
 test('keys reach a bridged phone that takes no events as tones', async () => {
-  const { connect, callee } = await startGateway({ transferMethod: 'bridge' });
+  const { connect, pbx: callee } = await startTestGateway({ TRANSFER: 'bridge' });
   const { phone, call } = await connect();
   call.send('transfer', { extension: '2041' });
   callee.respond(await callee.nextRequest('INVITE'), 200, callee.sdp({ formats: '0' }).replace(/a=rtpmap.*\r\n/, ''));

@@ -4,15 +4,18 @@ import { join } from 'node:path';
 import { wavFile } from './audio.js';
 import { LOOPBACK, scratchFile, scratchFolder, stopProcess } from './environment.js';
 
-/** A real softphone that answers by itself, plays `microphone` into each call, and records what it hears. */
-export function startBaresip({ user, port, microphone, command }) {
+/**
+ * A real softphone that answers by itself, plays `microphone` into each call, and records what it hears. With a
+ * `certificate` it insists on SRTP, and takes TLS on the port after `port`.
+ */
+export function startBaresip({ user, port, microphone, command, certificate }) {
   const folder = scratchFolder();
   const config = [
     `sip_listen ${LOOPBACK}:${port}`,
     `net_interface ${LOOPBACK}`,
     `dns_server ${LOOPBACK}:53`,
     'module_path /usr/lib/baresip/modules',
-    ...['g711', 'aufile', 'aubridge', 'sndfile'].map((name) => `module ${name}.so`),
+    ...['g711', 'aufile', 'aubridge', 'sndfile', 'srtp'].map((name) => `module ${name}.so`),
     'module_tmp account.so',
     'module_app menu.so',
     `audio_source aufile,${scratchFile('microphone.wav', wavFile(microphone), folder)}`,
@@ -20,8 +23,13 @@ export function startBaresip({ user, port, microphone, command }) {
     'audio_alert aubridge,alert',
     `snd_path ${folder}`,
   ];
+  if (certificate) {
+    const pem = [certificate.cert, certificate.key].map((file) => readFileSync(file, 'utf8')).join('');
+    config.push(`sip_certificate ${scratchFile('own.pem', pem, folder)}`, `sip_cafile ${certificate.cert}`);
+  }
+  const address = certificate ? `${LOOPBACK}:${port + 1};transport=tls>;mediaenc=srtp-mand` : `${LOOPBACK}:${port}>`;
   scratchFile('config', `${config.join('\n')}\n`, folder);
-  scratchFile('accounts', `<sip:${user}@${LOOPBACK}:${port}>;regint=0;answermode=auto;audio_codecs=PCMU\n`, folder);
+  scratchFile('accounts', `<sip:${user}@${address};regint=0;answermode=auto;audio_codecs=PCMU\n`, folder);
   const child = spawn('baresip', ['-4', '-f', folder, '-t', '40', ...(command ? ['-e', command] : [])]);
   const phone = {
     output: '',

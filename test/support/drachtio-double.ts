@@ -1,7 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { createSecureContext } from 'node:tls';
 import { EmbeddedSignalling } from '../../server/gateway/sip/embedded/embedded-signalling.js';
+import { PhoneSystem } from '../../server/gateway/sip/phone-system.js';
 import { LOOPBACK, silentLog } from './environment.js';
 
 const PASSED_HEADERS = [
@@ -13,6 +16,11 @@ const PASSED_HEADERS = [
   'Allow',
   'Referred-By',
   'Diversion',
+  'WWW-Authenticate',
+  'Proxy-Authenticate',
+  'Expires',
+  'Min-Expires',
+  'Retry-After',
 ];
 const passedHeaders = ({ header }) => Object.fromEntries(PASSED_HEADERS.map((name) => [name, header(name)]));
 const ADDED_BY_SERVER = /^(from|to|call-id|cseq|contact|content-length)$/i;
@@ -21,8 +29,15 @@ const ADDED_BY_SERVER = /^(from|to|call-id|cseq|contact|content-length)$/i;
  * Stands in for drachtio-server: the real drachtio-srf connects to its control socket, and phones reach it over real
  * SIP by way of the embedded stack. A frame on the socket is `<length>#<id>|<field>|…`, then CRLF and a SIP message.
  */
-export async function startDrachtioDouble({ sipPort, adminPort, secret }) {
-  const sip = new EmbeddedSignalling({ address: LOOPBACK, port: sipPort }, silentLog);
+export async function startDrachtioDouble({ sipPort, adminPort, secret, tlsPort, cert, key, ca }) {
+  // Told anew, for each request outside a dialog, where it goes and whom it is from.
+  const route = new PhoneSystem();
+  const tls = tlsPort && {
+    port: tlsPort,
+    context: createSecureContext({ cert: readFileSync(cert), key: readFileSync(key), ca: readFileSync(ca) }),
+  };
+  const sip = new EmbeddedSignalling({ address: LOOPBACK, port: sipPort, tls }, silentLog, route);
+  const listeners = [`udp/${LOOPBACK}:${sipPort}`, `tcp/${LOOPBACK}:${sipPort}`, `tls/${LOOPBACK}:${tlsPort}`];
   const transactions = new Map();
   const dialogs = new Map();
   const sockets = new Set();
@@ -33,10 +48,10 @@ export async function startDrachtioDouble({ sipPort, adminPort, secret }) {
     socket.write(`${Buffer.byteLength(frame)}#${frame}`);
   }
 
-  function text(firstLine, method, { callId, from = '<sip:a@host>;tag=a' }, { headers = {}, body = '' } = {}) {
+  function text(firstLine, method, { callId, from = '<sip:a@host>;tag=a' }, { headers = {}, body = '', isNew } = {}) {
     const common = {
       From: from,
-      To: '<sip:b@host>;tag=b',
+      To: isNew ? '<sip:b@host>' : '<sip:b@host>;tag=b',
       'Call-ID': callId,
       CSeq: `1 ${method}`,
       Contact: '<sip:b@host>',
@@ -79,10 +94,10 @@ export async function startDrachtioDouble({ sipPort, adminPort, secret }) {
       if (status !== 200) return call.reject(status, content);
       dialogs.set(call.callId, { call, dialog: await call.answer(content, dialogEvents(call)) });
     };
-    deliver(call, 'INVITE', { headers: passedHeaders(call), body: call.offer }, respond, '');
+    deliver(call, 'INVITE', { headers: passedHeaders(call), body: call.offer, isNew: true }, respond, '');
   }
 
-  async function relay(reply, [transactionId, dialogId], message) {
+  async function relay(reply, [transactionId, dialogId, proxy], message) {
     const [head, body] = message.split('\r\n\r\n');
     const [firstLine, ...lines] = head.split('\r\n');
     const [method, uriOrStatus] = firstLine.split(' ');
@@ -101,26 +116,36 @@ export async function startDrachtioDouble({ sipPort, adminPort, secret }) {
     if (method === 'ACK') return;
 
     const id = randomUUID();
-    const { call = { callId: id, uri: uriOrStatus }, dialog } = dialogs.get(dialogId) ?? {};
-    reply(['OK', ...meta('application', call, id, dialogId)], text(firstLine, method, call, content));
-    const respond = (status, body) =>
-      write(
-        app,
-        ['sip', ...meta('network', call, id, call.callId)],
-        text(`SIP/2.0 ${status} Reason`, method, call, { body }),
+    const written = Object.fromEntries(pairs.map(([name, value]) => [name.toLowerCase(), value]));
+    const { call = { callId: written['call-id'] ?? id, from: written.from, uri: uriOrStatus }, dialog } =
+      dialogs.get(dialogId) ?? {};
+    reply(
+      ['OK', ...meta('application', call, id, dialogId)],
+      text(`${method} ${call.uri} SIP/2.0`, method, call, content),
+    );
+    const respond = ({ status, response }, body) => {
+      const headers = response && { ...passedHeaders(response), Contact: response.header('Contact') };
+      const message = text(`SIP/2.0 ${status} Reason`, method, call, { headers, body });
+      write(app, ['sip', ...meta('network', response ?? call, id, call.callId)], message);
+    };
+    if (dialogId) return respond(await dialog.request(method, content));
+    route.settings.outboundProxy = proxy?.replace('sip:', '');
+    if (method !== 'INVITE')
+      return respond(
+        await sip.request(method, call.uri, Object.fromEntries(pairs.filter(([name]) => !/length/i.test(name)))),
       );
-    if (method === 'BYE') dialog.hangUp();
-    if (method !== 'INVITE') return respond(method === 'BYE' ? 200 : await dialog.request(method, content));
 
     const cancel = new AbortController();
     transactions.set(id, { cancel });
-    const fromUser = /^from:.*sip:(.*)@/im.exec(head)[1];
-    const { status, answered } = await sip.dial(
-      { uri: call.uri, fromUser, offer: body, cancel: cancel.signal },
+    const others = Object.entries(content.headers).filter(([name]) => /auth|identity/i.test(name));
+    const From = written.from.replace('localhost', LOOPBACK).replace(/;tag=.*/, '');
+    route.callerHeaders = () => ({ ...Object.fromEntries(others), From });
+    const result = await sip.dial(
+      { uri: call.uri, offer: body, callId: call.callId, cancel: cancel.signal },
       dialogEvents(call),
     );
-    dialogs.set(id, { call, dialog: answered?.dialog });
-    respond(status, answered?.answer);
+    dialogs.set(call.callId, { call, dialog: result.answered?.dialog });
+    respond(result, result.answered?.answer);
   }
 
   function obey(socket, frame) {
@@ -131,7 +156,7 @@ export async function startDrachtioDouble({ sipPort, adminPort, secret }) {
     if (command !== 'authenticate') return reply(['OK']);
     if (fields[0] === secret) {
       app = socket;
-      return reply(['OK', `udp/${LOOPBACK}:${sipPort}`, 'v0.9.4']);
+      return reply(['OK', listeners.join(), 'v0.9.4']);
     }
     reply(['NO', 'incorrect secret']);
     socket.end();
@@ -153,6 +178,9 @@ export async function startDrachtioDouble({ sipPort, adminPort, secret }) {
   await sip.start({ onCall, canTakeCalls: () => true, onHealth: () => undefined });
   await once(server.listen(adminPort, LOOPBACK), 'listening');
   return {
+    /** It then reads nothing, and closes nothing. */
+    freeze: () => sockets.forEach((socket) => socket.pause()),
+    thaw: () => undefined,
     async stop() {
       for (const socket of sockets) socket.destroy();
       await Promise.all([new Promise((done) => server.close(done)), sip.close()]);

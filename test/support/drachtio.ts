@@ -12,12 +12,18 @@ export async function drachtioOptions() {
 /** The real server if DRACHTIO_BIN names one, and otherwise its double. */
 export async function startDrachtio(options) {
   if (!process.env.DRACHTIO_BIN) return startDrachtioDouble(options);
-  const { sipPort, adminPort, secret } = options;
+  const { sipPort, adminPort, secret, tlsPort, cert, key } = options;
+  const tlsContact = tlsPort ? `<contact>sip:${LOOPBACK}:${tlsPort};transport=tls</contact>` : '';
+  const tlsFlags = tlsPort ? ['--cert-file', cert, '--key-file', key] : [];
   const config = `<drachtio><admin port="${adminPort}" secret="${secret}">${LOOPBACK}</admin><sip><contacts>
-    <contact>sip:${LOOPBACK}:${sipPort};transport=udp,tcp</contact></contacts></sip></drachtio>`;
-  const child = spawn(process.env.DRACHTIO_BIN, ['-f', scratchFile('drachtio.conf.xml', config)]);
+    <contact>sip:${LOOPBACK}:${sipPort};transport=udp,tcp</contact>${tlsContact}</contacts></sip></drachtio>`;
+  const child = spawn(process.env.DRACHTIO_BIN, ['-f', scratchFile('drachtio.conf.xml', config), ...tlsFlags]);
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
   await vi.waitUntil(() => output.includes('Starting sofia event loop'), 10_000);
-  return { stop: () => stopProcess(child, 'SIGKILL') };
+  return {
+    freeze: () => child.kill('SIGSTOP'),
+    thaw: () => child.kill('SIGCONT'),
+    stop: () => stopProcess(child, 'SIGKILL'),
+  };
 }

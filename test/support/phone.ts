@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { connect as connectTls } from 'node:tls';
 import { vi } from 'vitest';
 import { LOOPBACK } from './environment.js';
 
@@ -15,7 +16,7 @@ export function take(list, matches, what) {
   return vi.waitFor(attempt, { timeout: 10_000, interval: 5 });
 }
 
-async function udpSocket(address) {
+export async function udpSocket(address) {
   const socket = createSocket('udp4').bind(0, address);
   await once(socket, 'listening');
   return socket;
@@ -41,15 +42,16 @@ export class Phone {
   #rtpSequence = 1000;
   #seen = new Set();
 
-  static async create(serverPort, { transport = 'udp', address = LOOPBACK } = {}) {
+  static async create(serverPort, { transport = 'udp', address = LOOPBACK, ca } = {}) {
     const phone = Object.assign(new Phone(), { serverPort, transport, address, rtp: await udpSocket(address) });
     phone.rtp.on('message', (bytes) =>
-      phone.rtpReceived.push({ payloadType: bytes[1] & 0x7f, payload: bytes.subarray(12) }),
+      phone.rtpReceived.push({ payloadType: bytes[1] & 0x7f, payload: bytes.subarray(12), bytes }),
     );
     if (transport === 'udp') {
       phone.socket = (await udpSocket(address)).on('message', (bytes) => phone.#receive(String(bytes)));
     } else {
-      phone.socket = connect(serverPort, LOOPBACK).on('error', () => undefined);
+      const target = { port: serverPort, host: LOOPBACK, localAddress: address, ca };
+      phone.socket = (transport === 'tls' ? connectTls(target) : connect(target)).on('error', () => undefined);
       phone.socket.on('data', (bytes) =>
         String(bytes)
           .split(/(?=^SIP\/2\.0 \d{3} |^[A-Z]+ sip:)/m)
@@ -70,17 +72,25 @@ export class Phone {
     this.#seen.add(text);
   }
 
-  sdp({ formats = '0 8 101', direction = 'sendrecv', keys = 101 } = {}) {
+  sdp({
+    formats = '0 8 101',
+    direction = 'sendrecv',
+    keys = 101,
+    protocol = 'RTP/AVP',
+    lines = [],
+    address = this.address,
+  } = {}) {
     const media = [
-      `m=audio ${this.rtp.address().port} RTP/AVP ${formats}`,
+      `m=audio ${this.rtp.address().port} ${protocol} ${formats}`,
       `a=rtpmap:${keys} telephone-event/8000`,
       `a=${direction}`,
+      ...lines,
     ];
     return [
       'v=0',
       `o=- 1 ${this.#sequence} IN IP4 ${this.address}`,
       's=-',
-      `c=IN IP4 ${this.address}`,
+      `c=IN IP4 ${address}`,
       't=0 0',
       ...media,
       '',
@@ -97,7 +107,7 @@ export class Phone {
     const text = [
       ...lines,
       ...type,
-      `Contact: ${this.contact}`,
+      ...(lines.some((line) => line.startsWith('Contact:')) ? [] : [`Contact: ${this.contact}`]),
       `Content-Length: ${Buffer.byteLength(body)}`,
       '',
       body,
@@ -116,12 +126,12 @@ export class Phone {
     return this.#send([`${method} ${this.target} SIP/2.0`, via, 'Max-Forwards: 70', ...dialog, cseq, ...headers], body);
   }
 
-  respond(request, status, body) {
+  respond(request, status, body, headers = []) {
     const copied = ['Via', 'From', 'Call-ID', 'CSeq'].flatMap((name) =>
       request.all(name).map((value) => `${name}: ${value}`),
     );
     const to = request.header('To').includes('tag=') ? request.header('To') : `${request.header('To')};tag=callee`;
-    this.#send([`SIP/2.0 ${status} Reason`, ...copied, `To: ${to}`], body);
+    this.#send([`SIP/2.0 ${status} Reason`, ...copied, `To: ${to}`, ...headers], body);
     if (request.method !== 'INVITE' || status !== 200) return;
     [this.local, this.remote, this.#callId] = [to, request.header('From'), request.header('Call-ID')];
     this.#learnPeer(request);
@@ -148,7 +158,12 @@ export class Phone {
   /** An INVITE or re-INVITE, acknowledged if it succeeds. */
   async invite({ ackBody, ...content } = {}) {
     const response = await this.ask('INVITE', { body: this.sdp(), ...content });
-    if (response.status !== 200) return response;
+    if (response.status !== 200) {
+      const copied = ['From', 'To', 'Call-ID'].map((name) => `${name}: ${response.header(name)}`);
+      const via = `Via: SIP/2.0/${this.transport.toUpperCase()} ${this.hostPort};branch=${this.branch}`;
+      this.#send([`ACK ${this.target} SIP/2.0`, via, ...copied, `CSeq: ${this.#sequence} ACK`]);
+      return response;
+    }
     this.remote = response.header('To');
     this.#learnPeer(response);
     this.request('ACK', { body: ackBody });
@@ -166,10 +181,14 @@ export class Phone {
   }
 
   sendRtp(payloadType, payload, from = this.rtp) {
+    from.send(this.rtpPacket(payloadType, payload), this.rtpTarget, LOOPBACK);
+  }
+
+  rtpPacket(payloadType, payload) {
     const header = Buffer.from([0x80, payloadType, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1]);
     header.writeUInt16BE(++this.#rtpSequence, 2);
     header.writeUInt32BE(160 * this.#rtpSequence, 4);
-    from.send(Buffer.concat([header, Buffer.from(payload)]), this.rtpTarget, LOOPBACK);
+    return Buffer.concat([header, Buffer.from(payload)]);
   }
 
   nextRtp(payloadType, firstByte) {

@@ -22,7 +22,12 @@ export async function call(files: string[], { say = [], to }: CallOptions): Prom
   const problem = await findProblem(attendantUrl(settings));
   if (problem) throw new InputError(problem);
 
-  const server = { address: settings.SIP_HOST, port: settings.SIP_PORT, user: to };
+  const server = {
+    address: settings.SIP_HOST,
+    port: settings.SIP_PORT,
+    user: to,
+    isEncrypted: settings.SRTP === 'required',
+  };
   console.log(`Calling ${sipAddress(settings, to)}`);
   const { sipCallId, extension } = await placeTestCall(server, utterances, pino({ level: 'warn' }));
   try {

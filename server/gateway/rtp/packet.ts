@@ -20,15 +20,9 @@ const VERSION_BITS = 0x80;
  *     |      payload; if P, padding whose last byte is its length     |
  */
 export function parseRtp(bytes: Buffer): RtpPacket | undefined {
-  const flags = bytes[0] ?? 0;
-  if (bytes.length < HEADER_BYTES || (flags & 0xc0) !== VERSION_BITS) return undefined;
-  let start = HEADER_BYTES + 4 * (flags & 0x0f);
-  if (flags & 0x10) {
-    if (start + 4 > bytes.length) return undefined;
-    start += 4 + 4 * bytes.readUInt16BE(start + 2);
-  }
-  const end = bytes.length - (flags & 0x20 ? bytes.at(-1)! : 0);
-  if (start > end) return undefined;
+  const start = headerLengthOf(bytes);
+  const end = bytes.length - (bytes[0]! & 0x20 ? bytes.at(-1)! : 0);
+  if (start === undefined || start > end) return undefined;
   return {
     marker: Boolean(bytes[1]! & 0x80),
     payloadType: bytes[1]! & 0x7f,
@@ -37,6 +31,18 @@ export function parseRtp(bytes: Buffer): RtpPacket | undefined {
     ssrc: bytes.readUInt32BE(8),
     payload: bytes.subarray(start, end),
   };
+}
+
+/** Where the payload starts, or undefined if this is no RTP header. */
+export function headerLengthOf(bytes: Buffer): number | undefined {
+  const flags = bytes[0] ?? 0;
+  if (bytes.length < HEADER_BYTES || (flags & 0xc0) !== VERSION_BITS) return undefined;
+  let length = HEADER_BYTES + 4 * (flags & 0x0f);
+  if (flags & 0x10) {
+    if (length + 4 > bytes.length) return undefined;
+    length += 4 + 4 * bytes.readUInt16BE(length + 2);
+  }
+  return length <= bytes.length ? length : undefined;
 }
 
 /** The sequence number and timestamp wrap to their widths. */

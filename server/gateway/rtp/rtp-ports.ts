@@ -6,13 +6,19 @@ import { RtpSession } from './rtp-session.js';
 /** Opens RTP sessions on the even ports of a range (RFC 3550 section 11). */
 export class RtpPorts {
   readonly #address: string;
+  readonly #publicAddress: string;
   /** Longest unused first, so that the stray packets of one call do not reach the next. */
   readonly #free: number[] = [];
   readonly #clock = new MediaClock();
 
-  constructor(address: string, { first, last }: { first: number; last: number }) {
+  constructor(address: string, { first, last }: { first: number; last: number }, publicAddress = address) {
+    this.#publicAddress = publicAddress;
     this.#address = address;
     for (let port = first + (first % 2); port <= last; port += 2) this.#free.push(port);
+  }
+
+  get isExhausted(): boolean {
+    return this.#free.length === 0;
   }
 
   /** Resolves to undefined if every port is taken. */
@@ -22,7 +28,7 @@ export class RtpPorts {
       const socket = createSocket('udp4').once('close', () => this.#free.push(taken));
       try {
         await once(socket.bind(port, this.#address), 'listening');
-        return new RtpSession(socket, this.#clock);
+        return new RtpSession(socket, this.#clock, this.#publicAddress);
       } catch {
         socket.close();
       }

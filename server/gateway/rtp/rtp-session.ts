@@ -1,13 +1,15 @@
-import { randomInt } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import type { RemoteInfo, Socket } from 'node:dgram';
 import { EventEmitter } from 'node:events';
 import { FRAME_SAMPLES } from '../../audio/samples.js';
 import { keyPayloads } from './keys.js';
 import type { MediaClock } from './media-clock.js';
+import { isSameSocket, MediaPath } from './media-path.js';
 import { formatRtp, parseRtp, type RtpPacket } from './packet.js';
 import { Playout } from './playout.js';
 import { Receiver } from './receiver.js';
-import { OFFERED_KEY_PAYLOAD_TYPE, type RemoteMedia } from './sdp.js';
+import { OFFERED_KEY_PAYLOAD_TYPE, type LocalMedia, type RemoteMedia } from './sdp.js';
+import { MASTER_BYTES, SrtpReceiver, SrtpSender } from './srtp.js';
 import { keyTones } from './tones.js';
 
 const MAX_QUEUED_KEYS = 32;
@@ -15,8 +17,9 @@ const MAX_QUEUED_KEYS = 32;
 /** One call's audio in both directions, as μ-law whatever the codec on the wire. */
 export class RtpSession extends EventEmitter<{ audio: [Uint8Array]; key: [string] }> {
   readonly playout = new Playout();
-  readonly local: { address: string; port: number };
+  readonly local: LocalMedia;
   lastPacketMs = performance.now();
+  hasHeardPacket = false;
   readonly #socket: Socket;
   readonly #stopClock: () => void;
   readonly #receiver = new Receiver({
@@ -25,20 +28,22 @@ export class RtpSession extends EventEmitter<{ audio: [Uint8Array]; key: [string
     },
     onKey: (key) => this.emit('key', key),
   });
-  readonly #sent = { ssrc: randomInt(2 ** 32), sequence: randomInt(2 ** 16), timestamp: randomInt(2 ** 32) };
+  /** Not near the wrap, which an SRTP receiver that lost the first packets would not know of (RFC 3711 section 3.3.1). */
+  readonly #sent = { ssrc: randomInt(2 ** 32), sequence: randomInt(2 ** 15), timestamp: randomInt(2 ** 32) };
   readonly #keysToSend: string[] = [];
   #keyPackets: Omit<RtpPacket, 'ssrc' | 'sequence'>[] = [];
   /** Keys for a far end that takes no events. They are played over the audio. */
   readonly #tones = new Playout();
   #remote: RemoteMedia | undefined;
-  #signallingAddress: string | undefined;
-  #hasHeardFromRemote = false;
+  #path: MediaPath | undefined;
+  #srtpSender: SrtpSender | undefined;
+  #srtpReceiver: SrtpReceiver | undefined;
   #isClosed = false;
 
-  constructor(socket: Socket, clock: MediaClock) {
+  constructor(socket: Socket, clock: MediaClock, announcedAddress: string) {
     super();
     this.#socket = socket;
-    this.local = socket.address();
+    this.local = { address: announcedAddress, port: socket.address().port, master: randomBytes(MASTER_BYTES) };
     socket.on('message', this.#receive.bind(this));
     // A packet that cannot be sent is as good as lost.
     socket.on('error', () => undefined);
@@ -47,9 +52,14 @@ export class RtpSession extends EventEmitter<{ audio: [Uint8Array]; key: [string
 
   /** Starts the audio, or follows a change to it. */
   connect(remote: RemoteMedia, signallingAddress?: string): void {
-    if (remote.address !== this.#remote?.address || remote.port !== this.#remote.port) this.#hasHeardFromRemote = false;
+    if (!this.#path || !isSameSocket(remote, this.#path.announced))
+      this.#path = new MediaPath(remote, signallingAddress);
+    // With the same key, what has been received must still count as replayed.
+    if (remote.sdes && !this.#remote?.sdes?.master.equals(remote.sdes.master)) {
+      this.#srtpReceiver = new SrtpReceiver(remote.sdes.master);
+      this.#srtpSender ??= new SrtpSender(this.local.master);
+    }
     this.#remote = remote;
-    this.#signallingAddress = signallingAddress;
     // Where the two ends number keys differently, peers disagree on whose number to send with.
     this.#receiver.keyPayloadTypes = [remote.keyPayloadType ?? OFFERED_KEY_PAYLOAD_TYPE, OFFERED_KEY_PAYLOAD_TYPE];
   }
@@ -65,13 +75,12 @@ export class RtpSession extends EventEmitter<{ audio: [Uint8Array]; key: [string
     this.#socket.close();
   }
 
-  #receive(bytes: Buffer, { address, port }: RemoteInfo): void {
-    const remote = this.#remote;
-    const packet = parseRtp(bytes);
-    if (!remote || !packet) return;
-    // Some peers send from another port than they listen on. Once the announced one is heard, no other is.
-    if (address === remote.address && port === remote.port) this.#hasHeardFromRemote = true;
-    else if (this.#hasHeardFromRemote || (address !== remote.address && address !== this.#signallingAddress)) return;
+  #receive(bytes: Buffer, sender: RemoteInfo): void {
+    const sdes = this.#remote?.sdes;
+    const plain = sdes ? this.#srtpReceiver!.unprotect(bytes, sdes.suite) : bytes;
+    const packet = plain && parseRtp(plain);
+    if (!packet || !this.#path?.accepts(sender, sdes !== undefined)) return;
+    this.hasHeardPacket = true;
     this.lastPacketMs = performance.now();
     this.#receiver.push(packet, this.lastPacketMs);
   }
@@ -94,7 +103,8 @@ export class RtpSession extends EventEmitter<{ audio: [Uint8Array]; key: [string
     // Whoever heard that audio or reached a mark may have ended the call.
     if (this.#isClosed) return;
     const packet = formatRtp({ ...content, ssrc: this.#sent.ssrc, sequence: this.#sent.sequence++ });
-    this.#socket.send(packet, remote.port, remote.address);
+    const { address, port } = this.#path!.destination;
+    this.#socket.send(remote.sdes ? this.#srtpSender!.protect(packet, remote.sdes.suite) : packet, port, address);
   }
 
   #nextKeyPacket({ keyPayloadType: payloadType }: RemoteMedia) {

@@ -4,6 +4,7 @@ import { parse, type SessionDescription } from 'sdp-transform';
 import { FRAME_MS, SAMPLE_RATE_HZ } from '../../audio/samples.js';
 import { isPort } from '../sip/addresses.js';
 import { codecOf, CODECS, type Codec } from './codecs.js';
+import { formatSdes, OFFERED_SDES, readSdes, type Sdes } from './sdes.js';
 
 export const OFFERED_KEY_PAYLOAD_TYPE = 101;
 const MAX_PAYLOAD_TYPE = 127;
@@ -17,6 +18,9 @@ export interface RemoteMedia {
   port: number;
   codec: Codec;
   keyPayloadType: number | undefined;
+  /** With RTP/AVP and a key, the far end would like SRTP but does not insist (RFC 8643). */
+  protocol: string;
+  sdes: Sdes | undefined;
   direction: keyof typeof ANSWERING_DIRECTION;
   /** The far end is not listening. */
   isHolding: boolean;
@@ -26,7 +30,7 @@ export interface RemoteMedia {
 
 type Stream = SessionDescription['media'][number];
 
-/** The first G.711 stream in an offer or answer, with the codec that its sender likes best. */
+/** The first G.711 stream in an offer or answer, or the first encrypted one, with the codec that its sender likes best. */
 export function readRemoteMedia(sdp: string): RemoteMedia | undefined {
   // The parser's patterns take quadratic time on long lines, and none that we read is long.
   const session = parse(
@@ -35,13 +39,18 @@ export function readRemoteMedia(sdp: string): RemoteMedia | undefined {
       .filter((line) => line.length <= MAX_LINE_LENGTH)
       .join('\n'),
   );
-  for (const [index, stream] of session.media.entries()) {
+  const isEncrypted = (stream: Stream) => Number(readSdes(stream.crypto) !== undefined);
+  for (const stream of session.media.toSorted((one, other) => isEncrypted(other) - isEncrypted(one))) {
+    const { protocol } = stream;
+    const sdes = readSdes(stream.crypto);
     const address = (stream.connection ?? session.connection)?.ip ?? '';
     const codec = formatsOf(stream)
       .map((format) => codecOf(Number(format)))
       .find(Boolean);
-    const isUsable = stream.type === 'audio' && stream.protocol === 'RTP/AVP' && isPort(stream.port) && isIPv4(address);
+    const isCarried = protocol === 'RTP/AVP' || (protocol === 'RTP/SAVP' && sdes);
+    const isUsable = stream.type === 'audio' && isCarried && isPort(stream.port) && isIPv4(address);
     if (!codec || !isUsable) continue;
+    const index = session.media.indexOf(stream);
     const direction = stream.direction ?? session.direction ?? 'sendrecv';
     const keys = stream.rtp.find(
       (format) =>
@@ -52,6 +61,8 @@ export function readRemoteMedia(sdp: string): RemoteMedia | undefined {
       port: stream.port,
       codec,
       keyPayloadType: keys?.payload,
+      protocol,
+      sdes,
       direction,
       // The zero address is the older way to hold (section 8.4).
       isHolding: direction === 'sendonly' || direction === 'inactive' || address === '0.0.0.0',
@@ -73,35 +84,49 @@ function decline(stream: Stream): string {
   return `m=${stream.type} 0 ${stream.protocol} ${formatsOf(stream)[0] ?? '0'}`;
 }
 
+export interface LocalMedia {
+  address: string;
+  port: number;
+  /** The master key and salt of what we send as SRTP. */
+  master: Buffer;
+}
+
+type Audio = Pick<RemoteMedia, 'keyPayloadType' | 'protocol'> & { sdes: Omit<Sdes, 'master'> | undefined };
+
 /** Writes our side of one call's offers and answers. */
 export class LocalDescription {
-  readonly #local: { address: string; port: number };
+  readonly #local: LocalMedia;
   readonly #sessionId = randomInt(2 ** 32);
   #version = 0;
   #media = '';
 
-  constructor(local: { address: string; port: number }) {
+  constructor(local: LocalMedia) {
     this.#local = local;
   }
 
+  firstOffer(isEncrypted: boolean): string {
+    const audio = isEncrypted ? { protocol: 'RTP/SAVP', sdes: OFFERED_SDES } : { protocol: 'RTP/AVP', sdes: undefined };
+    return this.#write(this.#audioLines(CODECS, { ...audio, keyPayloadType: OFFERED_KEY_PAYLOAD_TYPE }, 'sendrecv'));
+  }
+
   /** Once the call has media, an offer keeps to its codec and its streams (section 8). */
-  offer(current?: RemoteMedia): string {
-    if (current) return this.answer({ ...current, direction: 'sendrecv' });
-    return this.#write(this.#audioLines(CODECS, OFFERED_KEY_PAYLOAD_TYPE, 'sendrecv'));
+  laterOffer(current: RemoteMedia): string {
+    return this.answer({ ...current, direction: 'sendrecv' });
   }
 
-  answer({ codec, keyPayloadType, direction, declined }: RemoteMedia): string {
-    const audio = this.#audioLines([codec], keyPayloadType, ANSWERING_DIRECTION[direction]);
-    return this.#write([...declined.before, ...audio, ...declined.after]);
+  answer(remote: RemoteMedia): string {
+    const audio = this.#audioLines([remote.codec], remote, ANSWERING_DIRECTION[remote.direction]);
+    return this.#write([...remote.declined.before, ...audio, ...remote.declined.after]);
   }
 
-  #audioLines(codecs: Codec[], keyPayloadType: number | undefined, direction: string): string[] {
+  #audioLines(codecs: Codec[], { keyPayloadType, protocol, sdes }: Audio, direction: string): string[] {
     const keys = keyPayloadType === undefined ? [] : [{ name: 'telephone-event', payloadType: keyPayloadType }];
     const formats = [...codecs, ...keys];
     return [
-      `m=audio ${this.#local.port} RTP/AVP ${formats.map(({ payloadType }) => payloadType).join(' ')}`,
+      `m=audio ${this.#local.port} ${protocol} ${formats.map(({ payloadType }) => payloadType).join(' ')}`,
       ...formats.map(({ name, payloadType }) => `a=rtpmap:${payloadType} ${name}/${SAMPLE_RATE_HZ}`),
       ...keys.map(({ payloadType }) => `a=fmtp:${payloadType} 0-15`),
+      ...(sdes ? [formatSdes({ ...sdes, master: this.#local.master })] : []),
       `a=ptime:${FRAME_MS}`,
       `a=${direction}`,
     ];

@@ -1,7 +1,9 @@
 import { unescape } from 'node:querystring';
 import type { Peer } from './signalling.js';
 
-export const DEFAULT_SIP_PORT = 5060;
+export const DEFAULT_PORTS = { udp: 5060, tcp: 5060, tls: 5061 };
+/** RFCs 1918 and 6598. */
+const PRIVATE_ADDRESS = /^(10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d+\.\d+$/;
 
 /** Splits a header at its commas, except those in quotes or angle brackets (RFC 3261 section 7.3.1). */
 export function splitList(value: string): string[] {
@@ -38,15 +40,24 @@ export function escapeUser(text: string): string {
 
 /** Where to send a request for this URI. */
 export function peerOf(uri: string): Peer | undefined {
-  const [, address, port, parameters] = /^sip:(?:[^@]*@)?([\w.-]+)(?::(\d{1,5}))?(;.*)?$/i.exec(uri) ?? [];
-  if (!address || !isPort(Number(port ?? DEFAULT_SIP_PORT))) return undefined;
-  const isTcp = parameterOf(parameters ?? '', 'transport')?.toLowerCase() === 'tcp';
-  return { address, port: Number(port ?? DEFAULT_SIP_PORT), transport: isTcp ? 'tcp' : 'udp' };
+  const [, secure, address, written, parameters = ''] =
+    /^sip(s)?:(?:[^@]*@)?([\w.-]+)(?::(\d{1,5}))?(;.*)?$/i.exec(uri) ?? [];
+  const transport = secure ? 'tls' : transportOf(parameterOf(parameters, 'transport'));
+  const port = Number(written ?? DEFAULT_PORTS[transport]);
+  return address && isPort(port) ? { address, port, transport } : undefined;
 }
 
 /** The part of a URI after the @ that reaches this peer. */
 export function hostPartOf({ address, port, transport }: Peer): string {
-  return `${address}:${port}${transport === 'tcp' ? ';transport=tcp' : ''}`;
+  return `${address}:${port}${transport === 'udp' ? '' : `;transport=${transport}`}`;
+}
+
+export function transportOf(name: string | undefined): Peer['transport'] {
+  return (['tcp', 'tls'] as const).find((transport) => transport === name?.toLowerCase()) ?? 'udp';
+}
+
+export function isPrivate({ address }: Peer): boolean {
+  return PRIVATE_ADDRESS.test(address);
 }
 
 export function isPort(port: number): boolean {

@@ -6,12 +6,29 @@
 export interface Peer {
   address: string;
   port: number;
-  transport: 'udp' | 'tcp';
+  transport: 'udp' | 'tcp' | 'tls';
 }
 
+export type Headers = Record<string, string>;
+export type Direction = 'received' | 'sent';
+
 export interface Content {
-  headers?: Record<string, string>;
+  headers?: Headers;
   body?: string;
+}
+
+/** What became of a request. Without a response the status is our own: 408 if none came, 503 if it could not be sent. */
+export interface Reply {
+  status: number;
+  response?: {
+    source: Peer;
+    /** Repeated headers are joined by commas. */
+    header(name: string): string | undefined;
+    /** As it was sent. */
+    request: { uri: string; header(name: string): string | undefined };
+  };
+  /** Why it could not be sent. */
+  failure?: string;
 }
 
 export interface DialogRequest {
@@ -31,8 +48,8 @@ export interface DialogEvents {
 }
 
 export interface Dialog {
-  /** Resolves to the final status: 408 if none came, 481 if the dialog is over, 503 if it could not be sent. */
-  request(method: string, content?: Content): Promise<number>;
+  /** The status is 481 if the dialog is over. */
+  request(method: string, content?: Content): Promise<Reply>;
   hangUp(): void;
 }
 
@@ -42,6 +59,8 @@ export interface IncomingCall {
   from: string;
   uri: string;
   source: Peer;
+  /** The whole INVITE. */
+  text: string;
   /** Empty when the caller leaves the offer to us. */
   offer: string;
   cancelled: AbortSignal;
@@ -62,8 +81,7 @@ export interface OutgoingCall {
   cancel: AbortSignal;
 }
 
-export interface DialResult {
-  status: number;
+export interface DialResult extends Reply {
   answered?: { dialog: Dialog; answer: string };
 }
 
@@ -73,11 +91,23 @@ export interface SignallingEvents {
   canTakeCalls(): boolean;
   /** Why calls cannot arrive, or null once they can. */
   onHealth(problem: string | null): void;
+  /** Who may send requests outside a dialog. Without this, anyone may. */
+  isPeer?(address: string): boolean;
+  /** Such a request came from someone else, and has been answered with 403. */
+  onStranger?(source: Peer): void;
+  /** A connection that we made has closed. */
+  onConnectionLost?(): void;
+  /** Every message, as it is on the wire. */
+  onWire?(callId: string, direction: Direction, text: string): void;
 }
 
 export interface Signalling {
   start(events: SignallingEvents): Promise<void>;
   dial(call: OutgoingCall, events: DialogEvents): Promise<DialResult>;
+  /** A request outside any dialog. `headers` has its From, To, Call-ID and CSeq. */
+  request(method: 'REGISTER' | 'OPTIONS', uri: string, headers: Headers): Promise<Reply>;
+  /** Where `peer` can reach us. */
+  addressSeenBy(peer: Peer): Peer;
   close(): Promise<void>;
 }
 
@@ -85,6 +115,18 @@ export const ALLOWED_METHODS = 'INVITE, ACK, CANCEL, BYE, OPTIONS, INFO, UPDATE,
 
 export function sdpContent(sdp: string, headers?: Content['headers']): Required<Content> {
   return { headers: { 'Content-Type': 'application/sdp', Allow: ALLOWED_METHODS, ...headers }, body: sdp };
+}
+
+/** The answer to a request outside a dialog, or undefined for an INVITE that is to be offered as a call. */
+export function statusOutsideDialog(method: string, source: Peer, events: SignallingEvents): number | undefined {
+  if (events.isPeer?.(source.address) === false) {
+    events.onStranger?.(source);
+    return 403;
+  }
+  if (method === 'INVITE') return undefined;
+  if (method === 'OPTIONS') return events.canTakeCalls() ? 200 : 503;
+  // An extension is told of its voicemail unasked.
+  return method === 'NOTIFY' ? 200 : 405;
 }
 
 export function isSuccess(status: number): boolean {

@@ -1,6 +1,13 @@
+import type { Socket } from 'node:net';
+import { DEFAULT_PORTS } from '../addresses.js';
+import { PhoneSystem } from '../phone-system.js';
 import {
   ALLOWED_METHODS,
   sdpContent,
+  statusOutsideDialog,
+  type Headers,
+  type Peer,
+  type Reply,
   type DialogEvents,
   type DialResult,
   type IncomingCall,
@@ -8,8 +15,17 @@ import {
   type Signalling,
   type SignallingEvents,
 } from '../signalling.js';
+import { closeWhenFrozen, watchMessages } from './control-socket.js';
 import { DrachtioDialog } from './drachtio-dialog.js';
-import { createSrf, type ReconnectOptions, type SrfDialog, type SrfRequest, type SrfResponse } from './srf.js';
+import {
+  createSrf,
+  replyOf,
+  sourceOf,
+  type ReconnectOptions,
+  type SrfDialog,
+  type SrfRequest,
+  type SrfResponse,
+} from './srf.js';
 
 const MAX_RETRY_MS = 2000;
 
@@ -23,14 +39,24 @@ export interface DrachtioServer {
 export class DrachtioSignalling implements Signalling {
   readonly #srf = createSrf();
   readonly #server: DrachtioServer;
+  readonly #phoneSystem: PhoneSystem;
   readonly #reconnect: ReconnectOptions = { retryMaxDelay: MAX_RETRY_MS };
   /** Ends each dialog and unanswered call. The library would leave them waiting for ever when the server goes. */
   readonly #onDisconnect = new Set<() => void>();
-  #isConnected = false;
+  /** Where the server listens, as in `udp/192.0.2.1:5060,tls/192.0.2.1:5061`, with its external address if it has one. */
+  #listeners = '';
+  #socket: Socket | undefined;
+  #isAuthenticated = false;
   #isClosed = false;
 
-  constructor(server: DrachtioServer) {
+  constructor(server: DrachtioServer, phoneSystem = new PhoneSystem()) {
+    this.#phoneSystem = phoneSystem;
     this.#server = server;
+  }
+
+  /** The library throws at any request without a socket, and says that it has lost one only a moment later. */
+  get #isConnected(): boolean {
+    return this.#isAuthenticated && this.#socket?.destroyed === false;
   }
 
   /** Resolves at once, and keeps trying to connect until closed. */
@@ -40,8 +66,9 @@ export class DrachtioSignalling implements Signalling {
       if (!this.#isClosed) events.onHealth(problem);
     };
     const unreachable = `Cannot reach ${server}; still trying`;
-    this.#srf.on('connect', (error: Error | null) => {
-      this.#isConnected = !error;
+    this.#srf.on('connect', (error: Error | null, listeners?: string) => {
+      this.#listeners = listeners ?? '';
+      this.#isAuthenticated = !error;
       if (this.#isClosed) void this.close();
       report(error && `${server} refused the secret: check PUTTHROUGH_DRACHTIO_SECRET`);
     });
@@ -50,54 +77,49 @@ export class DrachtioSignalling implements Signalling {
       if (syscall !== 'read' && syscall !== 'write') report(unreachable);
     });
     this.#srf.on('close', () => {
-      if (this.#isConnected) report(unreachable);
-      this.#isConnected = false;
+      if (this.#isAuthenticated) report(unreachable);
+      this.#isAuthenticated = false;
       for (const end of this.#onDisconnect) end();
       this.#onDisconnect.clear();
     });
-    this.#srf.options((_request, response) => {
-      response.send(events.canTakeCalls() ? 200 : 503, { headers: { Allow: ALLOWED_METHODS } });
-    });
-    this.#srf.invite((request, response) => {
-      if (request.get('Contact')) events.onCall(this.#incomingCall(request, response));
+    const receive = (request: SrfRequest, response: SrfResponse) => {
+      const isStray = /;\s*tag=/i.test(request.get('To') ?? '');
+      const status = isStray ? 481 : statusOutsideDialog(request.method, sourceOf(request), events);
+      if (status) response.send(status, { headers: { Allow: ALLOWED_METHODS } });
+      else if (request.get('Contact')) events.onCall(this.#incomingCall(request, response));
       else response.send(400);
-    });
+    };
+    for (const method of ['invite', 'options', 'notify'] as const) this.#srf[method](receive);
     this.#srf.connect({ ...this.#server, reconnect: this.#reconnect });
+    const wire = this.#srf.app.client.wp.on('connect', (socket: Socket) => (this.#socket = socket));
+    closeWhenFrozen(wire);
+    watchMessages(wire, (...message) => events.onWire?.(...message));
     return Promise.resolve();
   }
 
-  dial({ uri, fromUser, offer, callId, cancel }: OutgoingCall, events: DialogEvents): Promise<DialResult> {
-    if (!this.#isConnected) return Promise.resolve({ status: 503 });
-    return new Promise((resolve) => {
-      let invite: SrfRequest | undefined;
-      const sendCancel = () => invite?.cancel();
-      const finish = (result: DialResult) => {
-        this.#onDisconnect.delete(onDisconnect);
-        cancel.removeEventListener('abort', sendCancel);
-        if (cancel.aborted) result.answered?.dialog.hangUp();
-        resolve(cancel.aborted ? { status: 487 } : result);
-      };
-      const onDisconnect = () => {
-        finish({ status: 503 });
-      };
-      const cbRequest = (_error: unknown, sent?: SrfRequest) => {
-        invite = sent;
-        if (cancel.aborted) sendCancel();
-      };
-      this.#onDisconnect.add(onDisconnect);
-      cancel.addEventListener('abort', sendCancel);
-      const headers = { ...sdpContent(offer).headers, ...(callId && { 'Call-ID': callId }) };
-      this.#srf.createUAC(
-        uri,
-        { localSdp: offer, headers, callingNumber: fromUser },
-        { cbRequest },
-        (error, dialog) => {
-          if (dialog)
-            finish({ status: 200, answered: { dialog: this.#adopt(dialog, events), answer: dialog.remote.sdp ?? '' } });
-          else finish({ status: error?.status ?? 503 });
-        },
-      );
+  dial(call: OutgoingCall, events: DialogEvents): Promise<DialResult> {
+    // The server puts its own address in place of "localhost".
+    const caller = this.#phoneSystem.callerHeaders(call.uri, call.fromUser, 'localhost');
+    const headers = { ...sdpContent(call.offer).headers, ...caller, ...(call.callId && { 'Call-ID': call.callId }) };
+    return this.#phoneSystem.authorizing<DialResult>('INVITE', (credentials, previous) =>
+      this.#invite(call, { ...headers, ...sequelTo(previous), ...credentials }, events),
+    );
+  }
+
+  request(method: string, uri: string, headers: Headers): Promise<Reply> {
+    return this.#whileConnected((finish) => {
+      this.#srf.request(uri, { method, headers, proxy: this.#phoneSystem.proxyUri }, (error, sent) => {
+        if (!sent) finish(replyOf(error));
+        sent?.on('response', (response: SrfResponse) => {
+          if (response.status >= 200) finish(replyOf(null, response));
+        });
+      });
     });
+  }
+
+  addressSeenBy({ transport }: Peer): Peer {
+    const [, address = 'localhost', port] = new RegExp(`${transport}/([\\d.]+):(\\d+)`).exec(this.#listeners) ?? [];
+    return { address, port: Number(port ?? DEFAULT_PORTS[transport]), transport };
   }
 
   close(): Promise<void> {
@@ -105,8 +127,43 @@ export class DrachtioSignalling implements Signalling {
     // The library reads this object before each retry, and has no other way to stop them.
     this.#reconnect.maxAttempts = 1;
     if (this.#isConnected) this.#srf.disconnect();
-    this.#isConnected = false;
+    this.#isAuthenticated = false;
     return Promise.resolve();
+  }
+
+  /** Runs a request, which fails if the server is or goes away. */
+  #whileConnected(run: (finish: (result: DialResult) => void) => void): Promise<DialResult> {
+    return new Promise((resolve) => {
+      const finish = (result: DialResult = { status: 503, failure: 'drachtio-server is away' }) => {
+        this.#onDisconnect.delete(finish);
+        resolve(result);
+      };
+      this.#onDisconnect.add(finish);
+      if (this.#isConnected) run(finish);
+      else finish();
+    });
+  }
+
+  async #invite({ uri, offer, cancel }: OutgoingCall, headers: Headers, events: DialogEvents): Promise<DialResult> {
+    let invite: SrfRequest | undefined;
+    const sendCancel = () => {
+      if (this.#isConnected) invite?.cancel();
+    };
+    const cbRequest = (_error: unknown, sent?: SrfRequest) => {
+      invite = sent;
+      if (cancel.aborted) sendCancel();
+    };
+    cancel.addEventListener('abort', sendCancel);
+    const result = await this.#whileConnected((finish) => {
+      const options = { localSdp: offer, headers, proxy: this.#phoneSystem.proxyUri };
+      this.#srf.createUAC(uri, options, { cbRequest }, (error, dialog) => {
+        const answered = dialog && { dialog: this.#adopt(dialog, events), answer: dialog.remote.sdp ?? '' };
+        finish({ ...replyOf(error, dialog?.res), answered });
+      });
+    });
+    cancel.removeEventListener('abort', sendCancel);
+    if (cancel.aborted) result.answered?.dialog.hangUp();
+    return cancel.aborted ? { status: 487 } : result;
   }
 
   #incomingCall(request: SrfRequest, response: SrfResponse): IncomingCall {
@@ -121,11 +178,8 @@ export class DrachtioSignalling implements Signalling {
       callId: request.get('Call-ID') ?? '',
       from: request.get('From') ?? '',
       uri: request.uri,
-      source: {
-        address: request.source_address,
-        port: request.source_port,
-        transport: request.protocol === 'tcp' ? 'tcp' : 'udp',
-      },
+      source: sourceOf(request),
+      text: request.raw,
       offer: request.body ?? '',
       cancelled: cancellation.signal,
       header: (name) => request.get(name),
@@ -150,12 +204,20 @@ export class DrachtioSignalling implements Signalling {
   }
 
   #adopt(srfDialog: SrfDialog, events: DialogEvents): DrachtioDialog {
-    const end = () => {
+    const dialog = new DrachtioDialog(srfDialog, events, this.#phoneSystem, () => {
       this.#srf.removeDialog(srfDialog);
-      dialog.end();
-    };
-    const dialog = new DrachtioDialog(srfDialog, events, () => this.#onDisconnect.delete(end));
+      this.#onDisconnect.delete(end);
+    });
+    const end: () => void = dialog.end.bind(dialog);
     this.#onDisconnect.add(end);
     return dialog;
   }
+}
+
+/** What makes a request the next try of a challenged one (RFC 3261 section 8.1.3.5). */
+function sequelTo(previous: Reply | undefined): Headers {
+  const sent = previous?.response?.request;
+  if (!sent) return {};
+  const sequence = parseInt(sent.header('CSeq')!) + 1;
+  return { From: sent.header('From')!, 'Call-ID': sent.header('Call-ID')!, CSeq: `${sequence} INVITE` };
 }

@@ -1,40 +1,48 @@
 import { parameterOf } from '../addresses.js';
-import type { Peer } from '../signalling.js';
+import type { Peer, Reply } from '../signalling.js';
 import { randomToken } from './identifiers.js';
-import { cseqOf, headersNamed, listOf, type SipMessage, type SipRequest, type SipResponse } from './message.js';
+import {
+  cseqOf,
+  headersNamed,
+  joinedHeaderOf,
+  listOf,
+  type SipMessage,
+  type SipRequest,
+  type SipResponse,
+} from './message.js';
 import { after, retransmit, T2_MS, TRANSACTION_MS } from './timers.js';
 import type { Transport } from './transport.js';
 
 /** Marks a branch as unique (RFC 3261 section 8.1.1.7). */
 const BRANCH_COOKIE = 'z9hG4bK';
 
-export interface Outcome {
-  status: number;
-  /** Absent when the status is our own: 408 for a timeout, 503 for a failed send (section 8.1.3.1). */
-  response?: SipResponse;
+export interface Outcome extends Reply {
+  body?: string;
 }
+
+type Sender = Pick<Transport, 'send' | 'ownAddress'>;
 
 interface InviteOptions {
   cancel: AbortSignal;
   /** Called for every 2xx, repeats included, since each needs an ACK. */
-  onSuccess: (response: SipResponse) => void;
+  onSuccess: (response: SipResponse, source: Peer) => void;
 }
 
 /** Sends requests, and repeats them over UDP until they are answered (RFC 3261 section 17.1). */
 export class ClientTransactions {
-  readonly #transport: Pick<Transport, 'send' | 'address' | 'port'>;
-  readonly #receivers = new Map<string, (response: SipResponse) => void>();
+  readonly #transport: Sender;
+  readonly #receivers = new Map<string, (response: SipResponse, source: Peer) => void>();
 
-  constructor(transport: Pick<Transport, 'send' | 'address' | 'port'>) {
+  constructor(transport: Sender) {
     this.#transport = transport;
   }
 
-  receive(response: SipResponse): void {
-    this.#receivers.get(keyOf(response))?.(response);
+  receive(response: SipResponse, source: Peer): void {
+    this.#receivers.get(keyOf(response))?.(response, source);
   }
 
   withVia(request: SipRequest, peer: Peer): SipRequest {
-    const { address, port } = this.#transport;
+    const { address, port } = this.#transport.ownAddress(peer.transport);
     const via = `SIP/2.0/${peer.transport.toUpperCase()} ${address}:${port};rport;branch=${BRANCH_COOKIE}${randomToken()}`;
     return { ...request, headers: [['Via', via], ['Max-Forwards', '70'], ...request.headers] };
   }
@@ -57,8 +65,8 @@ export class ClientTransactions {
         resolve(outcome);
       };
       const send = () => {
-        this.#transport.send(request, peer, () => {
-          finish({ status: 503 });
+        this.#transport.send(request, peer, ({ message }) => {
+          finish({ status: 503, failure: message });
         });
       };
       const resend = peer.transport === 'udp' ? send : () => undefined;
@@ -74,11 +82,11 @@ export class ClientTransactions {
       let stopRetransmitting = retransmit(resend, invite ? Infinity : T2_MS);
       let stopWaiting = wait();
 
-      this.#receivers.set(key, (response) => {
+      this.#receivers.set(key, (response, source) => {
         if (response.status >= 200) {
-          if (response.status < 300) invite?.onSuccess(response);
+          if (response.status < 300) invite?.onSuccess(response, source);
           else if (invite) this.#transport.send(sameTransaction('ACK', request, response), peer);
-          finish({ status: response.status, response });
+          finish(outcomeOf(request, response, source));
         } else if (state === 'trying') {
           state = 'proceeding';
           stopRetransmitting();
@@ -95,6 +103,18 @@ export class ClientTransactions {
       send();
     });
   }
+}
+
+function outcomeOf(request: SipRequest, response: SipResponse, source: Peer): Outcome {
+  return {
+    status: response.status,
+    body: response.body,
+    response: {
+      source,
+      header: (name) => joinedHeaderOf(response, name),
+      request: { uri: request.uri, header: (name) => joinedHeaderOf(request, name) },
+    },
+  };
 }
 
 function keyOf(message: SipMessage): string {

@@ -1,5 +1,14 @@
-import { parseAddress, peerOf } from '../addresses.js';
-import { isSuccess, type Content, type Dialog, type DialogEvents, type Peer } from '../signalling.js';
+import { isPrivate, parseAddress } from '../addresses.js';
+import type { PhoneSystem } from '../phone-system.js';
+import {
+  isSuccess,
+  type Content,
+  type Dialog,
+  type DialogEvents,
+  type Headers,
+  type Peer,
+  type Reply,
+} from '../signalling.js';
 import type { ClientTransactions } from './client-transactions.js';
 import {
   cseqOf,
@@ -31,6 +40,7 @@ export interface DialogState {
 interface Stack {
   transport: Transport;
   clients: ClientTransactions;
+  phoneSystem: PhoneSystem;
   forget: () => void;
 }
 
@@ -59,16 +69,16 @@ export class EmbeddedDialog implements Dialog {
     this.#established = this.#answerInvite(invite, 200, content);
   }
 
-  /** Acknowledges the 200 that set the dialog up, with the same ACK for each repeat. */
-  acknowledge(): void {
+  /** Acknowledges the 200 that set the dialog up, with the same ACK for each repeat and the INVITE's credentials. */
+  acknowledge(credentials: Headers): void {
     const peer = this.#nextHop();
-    this.#ack ??= this.#stack.clients.withVia(this.#build('ACK'), peer);
+    this.#ack ??= this.#stack.clients.withVia(this.#build('ACK', { headers: credentials }), peer);
     this.#stack.transport.send(this.#ack, peer);
   }
 
-  async request(method: string, content?: Content): Promise<number> {
+  async request(method: string, content?: Content): Promise<Reply> {
     await this.#established;
-    return this.#isOver ? 481 : this.#send(method, content);
+    return this.#isOver ? { status: 481 } : this.#send(method, content);
   }
 
   hangUp(): void {
@@ -122,17 +132,23 @@ export class EmbeddedDialog implements Dialog {
     });
   }
 
-  async #send(method: string, content?: Content): Promise<number> {
+  #send(method: string, content: Content = {}): Promise<Reply> {
+    return this.#stack.phoneSystem.authorizing(method, (credentials) =>
+      this.#sendOnce(method, { ...content, headers: { ...content.headers, ...credentials } }),
+    );
+  }
+
+  #sendOnce(method: string, content: Content): Promise<Reply> {
     this.#state.localSequence++;
     const request = this.#build(method, method === 'BYE' ? content : this.#withContact(content));
     const { clients, transport } = this.#stack;
     const peer = this.#nextHop();
-    if (method !== 'INVITE') return (await clients.send(request, peer)).status;
+    if (method !== 'INVITE') return clients.send(request, peer);
     const ack = clients.withVia(this.#build('ACK'), peer);
     const onSuccess = () => {
       transport.send(ack, peer);
     };
-    return (await clients.send(request, peer, { cancel: AbortSignal.timeout(TRANSACTION_MS), onSuccess })).status;
+    return clients.send(request, peer, { cancel: AbortSignal.timeout(TRANSACTION_MS), onSuccess });
   }
 
   #build(method: string, content?: Content): SipRequest {
@@ -151,10 +167,13 @@ export class EmbeddedDialog implements Dialog {
     return { ...content, headers: { Contact: this.#state.contact, ...content.headers } };
   }
 
-  /** The connection that the call came on, while it lasts; otherwise the first route, or the far end itself. */
+  /** The connection that the call came on, while it lasts; otherwise the outbound proxy, the first route, or the far end itself. */
   #nextHop(): Peer {
     const { peer, routes, remoteTarget } = this.#state;
     if (this.#stack.transport.isConnectedTo(peer)) return peer;
-    return peerOf(routes[0] ? parseAddress(routes[0]).uri : remoteTarget) ?? peer;
+    const hop = this.#stack.phoneSystem.firstHop(routes[0] ? parseAddress(routes[0]).uri : remoteTarget) ?? peer;
+    const isBehindNat = isPrivate(hop) && !isPrivate(peer);
+    // What began over TLS never goes on in the clear.
+    return isBehindNat || (peer.transport === 'tls' && hop.transport !== 'tls') ? peer : hop;
   }
 }

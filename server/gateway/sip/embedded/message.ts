@@ -84,13 +84,13 @@ function parseHeader(line: string): Header {
   return [COMPACT_NAMES.get(name.toLowerCase()) ?? name, value.trim()];
 }
 
-export function formatMessage(message: SipMessage): Buffer {
+export function formatMessage(message: SipMessage): string {
   const startLine =
     'method' in message
       ? `${message.method} ${message.uri} SIP/2.0`
       : `SIP/2.0 ${message.status} ${REASONS[message.status] ?? 'Unknown'}`;
   const headers = [...message.headers, ['Content-Length', String(Buffer.byteLength(message.body))]];
-  return Buffer.from([startLine, ...headers.map((header) => header.join(': ')), '', message.body].join('\r\n'));
+  return [startLine, ...headers.map((header) => header.join(': ')), '', message.body].join('\r\n');
 }
 
 export function headersNamed({ headers }: Parts, ...names: string[]): Header[] {

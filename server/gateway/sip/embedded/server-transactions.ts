@@ -1,4 +1,4 @@
-import { DEFAULT_SIP_PORT, isPort, parameterOf } from '../addresses.js';
+import { DEFAULT_PORTS, isPort, parameterOf } from '../addresses.js';
 import type { Content, Peer } from '../signalling.js';
 import { randomToken, tagOf } from './identifiers.js';
 import {
@@ -15,7 +15,7 @@ import {
 import { after, retransmit, T2_MS, TRANSACTION_MS } from './timers.js';
 import type { Transport } from './transport.js';
 
-const MAX_TRANSACTIONS = 50_000;
+const MAX_TRANSACTIONS = 20_000;
 
 type Sender = Pick<Transport, 'send'>;
 
@@ -32,6 +32,7 @@ export class ServerTransaction {
   readonly #returnPath: { vias: string[]; peer: Peer };
   #response: SipResponse | undefined;
   #stopRetransmitting: (() => void) | undefined;
+  #stopWaiting: (() => void) | undefined;
 
   constructor(request: SipRequest, source: Peer, transport: Sender, onExpiry: () => void) {
     this.request = request;
@@ -48,13 +49,7 @@ export class ServerTransaction {
 
   respond(status: number, content?: Content): void {
     if (this.isAnswered) return;
-    const to = headerOf(this.request, 'To')!;
-    const headers: Header[] = [
-      ...this.#returnPath.vias.map((via): Header => ['Via', via]),
-      ...headersNamed(this.request, 'Record-Route', 'From', 'Call-ID', 'CSeq'),
-      ['To', status === 100 || tagOf(this.request, 'To') ? to : `${to};tag=${this.localTag}`],
-    ];
-    this.#response = { status, ...withContent(headers, content) };
+    this.#response = responseTo(this.request, this.#returnPath.vias, this.localTag, status, content);
     this.resend();
     if (status < 200) return;
 
@@ -65,10 +60,13 @@ export class ServerTransaction {
         if (repeats) this.resend();
       }, T2_MS);
     }
-    after(TRANSACTION_MS, () => {
-      this.acknowledge();
-      this.#onExpiry();
-    });
+    this.#stopWaiting = after(TRANSACTION_MS, this.expire.bind(this));
+  }
+
+  expire(): void {
+    this.#stopWaiting?.();
+    this.acknowledge();
+    this.#onExpiry();
   }
 
   resend(): void {
@@ -92,6 +90,16 @@ export class ServerTransactions {
     this.#transport = transport;
   }
 
+  has(request: SipRequest): boolean {
+    return this.#transactions.has(keyOf(request, request.method));
+  }
+
+  /** Answers once and keeps nothing, so that a flood takes no room and is not multiplied (section 8.2.7). */
+  refuse(request: SipRequest, source: Peer, status: number): void {
+    const { vias, peer } = returnPathOf(request, source);
+    this.#transport.send(responseTo(request, vias, 'stateless', status), peer);
+  }
+
   /** Returns a transaction if the request is new and needs an answer. */
   receive(request: SipRequest, source: Peer): ServerTransaction | undefined {
     if (request.method === 'ACK') {
@@ -101,7 +109,9 @@ export class ServerTransactions {
     const key = keyOf(request, request.method);
     const known = this.#transactions.get(key);
     known?.resend();
-    if (known || this.#transactions.size >= MAX_TRANSACTIONS) return undefined;
+    if (known) return undefined;
+    // The oldest was answered long ago, and only waits for repeats.
+    if (this.#transactions.size >= MAX_TRANSACTIONS) this.#transactions.values().next().value?.expire();
 
     const transaction = new ServerTransaction(request, source, this.#transport, () => this.#transactions.delete(key));
     this.#transactions.set(key, transaction);
@@ -117,6 +127,16 @@ export class ServerTransactions {
   }
 }
 
+function responseTo(request: SipRequest, vias: string[], tag: string, status: number, content?: Content): SipResponse {
+  const to = headerOf(request, 'To')!;
+  const headers: Header[] = [
+    ...vias.map((via): Header => ['Via', via]),
+    ...headersNamed(request, 'Record-Route', 'From', 'Call-ID', 'CSeq'),
+    ['To', status === 100 || tagOf(request, 'To') ? to : `${to};tag=${tag}`],
+  ];
+  return { status, ...withContent(headers, content) };
+}
+
 /** Not the Via branch: the ACK of a 2xx has a new one, and a request that forked back to us must not count twice. */
 function keyOf(request: SipRequest, method: string): string {
   return [headerOf(request, 'Call-ID'), tagOf(request, 'From'), cseqOf(request).number, method].join('\n');
@@ -125,12 +145,12 @@ function keyOf(request: SipRequest, method: string): string {
 /** Responses go to the address that the request came from (section 18.2), and with rport to its port (RFC 3581). */
 function returnPathOf(request: SipRequest, source: Peer): { vias: string[]; peer: Peer } {
   const [top = '', ...others] = listOf(request, 'Via');
-  const [, host, port = DEFAULT_SIP_PORT] = /^SIP\/2\.0\/\w+\s+([^\s;:]+)(?::(\d+))?/i.exec(top) ?? [];
+  const [, host, port = DEFAULT_PORTS[source.transport]] = /^SIP\/2\.0\/\w+\s+([^\s;:]+)(?::(\d+))?/i.exec(top) ?? [];
   if (!host || !isPort(Number(port))) throw new SipSyntaxError('Via is malformed');
   const wantsSourcePort = parameterOf(top, 'rport') !== undefined;
   const received = wantsSourcePort || host !== source.address ? `;received=${source.address}` : '';
   return {
     vias: [top.replace(/;rport(?=;|$)/i, `;rport=${source.port}`) + received, ...others],
-    peer: wantsSourcePort || source.transport === 'tcp' ? source : { ...source, port: Number(port) },
+    peer: wantsSourcePort || source.transport !== 'udp' ? source : { ...source, port: Number(port) },
   };
 }

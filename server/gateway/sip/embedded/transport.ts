@@ -1,47 +1,78 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { connect, createServer, type Socket } from 'node:net';
+import { createServer, type AddressInfo, type Server } from 'node:net';
 import type { Logger } from 'pino';
-import { messageOf } from '../../../errors.js';
-import type { Peer } from '../signalling.js';
+import { InputError, messageOf } from '../../../errors.js';
+import { DEFAULT_PORTS } from '../addresses.js';
+import type { Direction, Peer } from '../signalling.js';
+import { Connections, type TlsSettings } from './connections.js';
 import { formatMessage, parseMessage, SipSyntaxError, type SipMessage } from './message.js';
 
 const MAX_CONNECTIONS = 2000;
-const IDLE_CONNECTION_MS = 10 * 60_000;
-const MAX_BACKLOG_BYTES = 1024 * 1024;
+/** Room for a burst of some hundred INVITEs, where the system allows it. */
+const UDP_BUFFER_BYTES = 2 * 1024 * 1024;
 
-/** SIP messages over UDP and TCP (RFC 3261 section 18). */
+export interface Listener {
+  address: string;
+  /** For UDP and TCP. With 0, any free one is taken. */
+  port: number;
+  /** What others are told in place of `address`. */
+  publicAddress?: string | undefined;
+  tls?: TlsSettings | undefined;
+}
+
+export interface TransportEvents {
+  onMessage(message: SipMessage, source: Peer, text: string): void;
+  /** Every message, before it is sent or handled. */
+  onWire(message: SipMessage, direction: Direction, text: string): void;
+  onConnectionLost(): void;
+  isPeer(address: string): boolean;
+}
+
+/** SIP messages over UDP, TCP and TLS (RFC 3261 section 18). */
 export class Transport {
-  readonly address: string;
-  readonly #udp = createSocket('udp4');
-  readonly #tcp = createServer();
-  readonly #connections = new Map<string, Socket>();
-  readonly #onMessage: (message: SipMessage, source: Peer) => void;
+  readonly #listener: Listener;
+  readonly #udp = createSocket({ type: 'udp4', recvBufferSize: UDP_BUFFER_BYTES });
+  readonly #servers: Server[] = [];
+  readonly #connections: Connections;
+  readonly #events: TransportEvents;
   readonly #log: Logger;
+  #port = 0;
   #isClosed = false;
 
-  constructor(address: string, onMessage: (message: SipMessage, source: Peer) => void, log: Logger) {
-    this.address = address;
-    this.#onMessage = onMessage;
+  constructor(listener: Listener, events: TransportEvents, log: Logger) {
+    this.#listener = listener;
+    this.#events = events;
     this.#log = log;
+    this.#connections = new Connections(listener, {
+      onBytes: this.#receive.bind(this),
+      onLost: events.onConnectionLost.bind(events),
+    });
     this.#udp.on('message', (bytes, { address, port }) => {
       this.#receive(bytes, { address, port, transport: 'udp' });
     });
-    this.#tcp.maxConnections = MAX_CONNECTIONS;
-    this.#tcp.on('connection', (socket) => {
-      this.#adopt(socket, { address: socket.remoteAddress ?? '', port: socket.remotePort ?? 0, transport: 'tcp' });
-    });
   }
 
-  get port(): number {
-    return this.#udp.address().port;
+  /** Where others are told to reach us. */
+  ownAddress(transport: Peer['transport']): Peer {
+    const { address, publicAddress, tls } = this.#listener;
+    const port = transport === 'tls' ? (tls?.port ?? DEFAULT_PORTS.tls) : this.#port;
+    return { address: publicAddress ?? address, port, transport };
   }
 
-  /** With port 0, any free one is taken. */
-  async listen(port: number): Promise<void> {
-    await once(this.#tcp.listen(port, this.address), 'listening');
-    await once(this.#udp.bind((this.#tcp.address() as { port: number }).port, this.address), 'listening');
-    for (const server of [this.#tcp, this.#udp]) {
+  async listen(): Promise<void> {
+    const { address, port, tls } = this.#listener;
+    let setting = 'PUTTHROUGH_SIP_PORT';
+    try {
+      this.#port = await this.#accept('tcp', port);
+      await once(this.#udp.bind(this.#port, address), 'listening');
+      setting = 'PUTTHROUGH_SIP_TLS_PORT';
+      if (tls?.port) await this.#accept('tls', tls.port);
+    } catch (error) {
+      await this.close();
+      throw new InputError(`Cannot listen on ${setting}: ${messageOf(error)}`);
+    }
+    for (const server of [...this.#servers, this.#udp]) {
       server.on('error', (error: Error) => {
         this.#log.warn(error, 'SIP socket error');
       });
@@ -49,23 +80,19 @@ export class Transport {
   }
 
   isConnectedTo(peer: Peer): boolean {
-    return peer.transport === 'tcp' && this.#connections.has(connectionKey(peer));
+    return this.#connections.has(peer);
   }
 
-  send(message: SipMessage, peer: Peer, onError: () => void = () => undefined): void {
+  send(message: SipMessage, peer: Peer, onError?: (error: Error) => void): void {
     if (this.#isClosed) return;
+    const text = formatMessage(message);
     const done = (error?: Error | null) => {
-      if (error) onError();
+      if (error) onError?.(error);
     };
-    if (peer.transport === 'udp') {
-      this.#udp.send(formatMessage(message), peer.port, peer.address, done);
-      return;
-    }
-    const socket =
-      this.#connections.get(connectionKey(peer)) ??
-      this.#adopt(connect({ host: peer.address, port: peer.port, localAddress: this.address, family: 4 }), peer);
-    if (socket.writableLength > MAX_BACKLOG_BYTES) socket.destroy();
-    socket.write(formatMessage(message), done);
+    this.#events.onWire(message, 'sent', text);
+    if (peer.transport === 'udp') this.#udp.send(text, peer.port, peer.address, done);
+    // The port that a lost connection came from takes no new one.
+    else if ('method' in message || this.#connections.has(peer)) this.#connections.send(text, peer, done);
   }
 
   async close(): Promise<void> {
@@ -73,24 +100,19 @@ export class Transport {
     this.#isClosed = true;
     // Datagrams are sent on the next tick, and a last BYE may be among them.
     await new Promise((resolve) => setImmediate(resolve));
-    for (const socket of this.#connections.values()) socket.destroySoon();
-    this.#tcp.close();
+    this.#connections.close();
+    for (const server of this.#servers) server.close();
     await once(this.#udp.close(), 'close');
   }
 
-  #adopt(socket: Socket, peer: Peer): Socket {
-    let pending: Buffer = Buffer.alloc(0);
-    this.#connections.set(connectionKey(peer), socket);
-    socket.setNoDelay().setTimeout(IDLE_CONNECTION_MS, () => socket.destroy());
-    socket.on('error', () => socket.destroy());
-    socket.on('close', () => this.#connections.delete(connectionKey(peer)));
-    socket.on('data', (chunk) => {
-      const rest = this.#receive(Buffer.concat([pending, chunk]), peer);
-      // After a bad message there is no telling where the next one starts.
-      if (rest) pending = rest;
-      else socket.destroy();
+  async #accept(transport: 'tcp' | 'tls', port: number): Promise<number> {
+    const server = createServer((socket) => {
+      this.#connections.accept(socket, transport, this.#events.isPeer(socket.remoteAddress ?? ''));
     });
-    return socket;
+    server.maxConnections = MAX_CONNECTIONS;
+    this.#servers.push(server);
+    await once(server.listen(port, this.#listener.address), 'listening');
+    return (server.address() as AddressInfo).port;
   }
 
   /** Handles every whole message and returns the bytes that are left, or undefined if they are not SIP. */
@@ -102,8 +124,11 @@ export class Transport {
         rest = rest.subarray(start < 0 ? rest.length : start);
         const parsed = parseMessage(rest, source.transport === 'udp');
         if (!parsed) return rest;
-        this.#onMessage(parsed.message, source);
+        const text = rest.toString('utf8', 0, parsed.length);
+        this.#events.onWire(parsed.message, 'received', text);
+        this.#events.onMessage(parsed.message, source, text);
         if (source.transport === 'udp') return undefined;
+        this.#connections.prove(source);
         rest = rest.subarray(parsed.length);
       }
     } catch (error) {
@@ -114,8 +139,4 @@ export class Transport {
       return undefined;
     }
   }
-}
-
-function connectionKey({ address, port }: Peer): string {
-  return `${address}:${port}`;
 }
