@@ -6,6 +6,19 @@ import type { EchoGuard } from './echo-guard.js';
 
 const CHUNK_SAMPLES = 2000 * SAMPLES_PER_MS;
 
+/** A fixed prompt is the same array on every call, so it is encoded once. */
+const encoded = new WeakMap<Int16Array, string[]>();
+
+function payloadsOf(samples: Int16Array): string[] {
+  const payloads =
+    encoded.get(samples) ??
+    Array.from({ length: Math.ceil(samples.length / CHUNK_SAMPLES) }, (_, index) =>
+      encodePayload(mulaw.encode(samples.subarray(index * CHUNK_SAMPLES, (index + 1) * CHUNK_SAMPLES))),
+    );
+  encoded.set(samples, payloads);
+  return payloads;
+}
+
 /** Sends prompts to the gateway, each piece as soon as it and those before it are made. */
 export class PromptPlayer {
   readonly #send: (message: ToGateway) => void;
@@ -56,8 +69,7 @@ export class PromptPlayer {
   }
 
   #sendAudio(samples: Int16Array): void {
-    for (let start = 0; start < samples.length; start += CHUNK_SAMPLES) {
-      const payload = encodePayload(mulaw.encode(samples.subarray(start, start + CHUNK_SAMPLES)));
+    for (const payload of payloadsOf(samples)) {
       this.#send({ event: 'media', media: { payload } });
       this.#isPlaying = true;
     }
