@@ -21,6 +21,11 @@ export class TooLargeError extends InputError {}
 /** Another server that we depend on has failed. */
 export class PeerError extends InputError {}
 
+/** The database cannot be used just now. Nothing is wrong with what was asked of it. */
+export class UnavailableError extends InputError {}
+
+export class DiskFullError extends UnavailableError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import Type, { type Static } from 'typebox';
@@ -15,6 +16,7 @@ import { GraphBuilder } from '../recognizer/workers/graph-builder.js';
 import { Count, Text } from '../schema.js';
 import { audit } from '../store/audit-trail.js';
 import type { Database } from '../store/database.js';
+import { StoredCopy } from '../store/stored-copy.js';
 import { readStoredSetting, writeStoredSetting } from '../store/stored-settings.js';
 import { MINUTE_MS } from '../time.js';
 
@@ -34,54 +36,65 @@ export const GrammarFault = Type.Object({ line: Count, message: Text });
 type GrammarFault = Static<typeof GrammarFault>;
 
 interface Parts {
-  database: Database;
   /** The very object that the graph builders hold. Its `request` is replaced. */
   grammars: Grammars;
   directory: Directory;
   recognizer: RecognizerSettings;
+  log: Logger;
 }
 
 /** The grammar of the words around a name: the file's, until an admin saves another in the database. */
-export class CarrierGrammar {
+export class CarrierGrammar extends EventEmitter<{ change: [] }> {
   readonly #parts: Parts;
   readonly #file: { text: string; request: WordGraph };
+  readonly #saved: StoredCopy<string | null>;
 
-  private constructor(parts: Parts, fileText: string) {
+  private constructor(parts: Parts, fileText: string, saved: StoredCopy<string | null>) {
+    super();
     this.#parts = parts;
     this.#file = { text: fileText, request: parts.grammars.request };
+    this.#saved = saved.on('change', this.#useSaved.bind(this));
+    this.#useSaved();
   }
 
-  static async open({ folder, log, ...parts }: Parts & { folder: string; log: Logger }): Promise<CarrierGrammar> {
-    const grammar = new CarrierGrammar(parts, await readUserText(join(folder, REQUEST_FILE)));
-    const { text, isEdited } = await grammar.read();
-    const fault = isEdited && findGrammarFault(text);
-    // The server must start, or the grammar could not be mended.
-    if (fault) log.error(fault, `The saved grammar cannot be used; calls use ${REQUEST_FILE}`);
-    else if (isEdited) parts.grammars.request = expand(text);
-    return grammar;
+  static async open(database: Database, folder: string, parts: Parts): Promise<CarrierGrammar> {
+    const readSaved = async (moment: Database) => (await readStoredSetting(moment, SETTING)) as string | null;
+    const saved = await StoredCopy.open(database, 'grammar', readSaved);
+    return new CarrierGrammar(parts, await readUserText(join(folder, REQUEST_FILE)), saved);
   }
 
-  async read(database = this.#parts.database): Promise<GrammarText> {
-    const saved = (await readStoredSetting(database, SETTING)) as string | null;
+  refresh(): Promise<void> {
+    return this.#saved.refresh();
+  }
+
+  read(): GrammarText {
+    const saved = this.#saved.value;
     const text = saved ?? this.#file.text;
     return { text, isEdited: saved !== null, etag: `"${createHash('sha256').update(text).digest('base64url')}"` };
   }
 
-  /** Null goes back to the file. The graphs must be rebuilt afterwards. */
+  /** Null goes back to the file. */
   async save(actor: string, text: string | null, etag?: string): Promise<GrammarText> {
     const fault = text !== null && findGrammarFault(text);
     if (fault) throw new InputError(`Line ${fault.line}: ${fault.message}`, 'text');
     if (text !== null) await this.#tryBuilding(expand(text));
-    const saved = await this.#parts.database.transaction().execute(async (transaction) => {
-      const before = await this.read(transaction);
+    await this.#saved.change(async (transaction) => {
+      const before = this.read();
       if (etag !== undefined && etag !== before.etag) throw new StaleError('The grammar has changed since it was read');
       await writeStoredSetting(transaction, SETTING, text);
-      const after = await this.read(transaction);
-      await audit(transaction, actor, { action: 'grammar.change', details: { from: before.text, to: after.text } });
-      return after;
+      const details = { from: before.text, to: text ?? this.#file.text };
+      await audit(transaction, actor, { action: 'grammar.change', details });
     });
-    this.#parts.grammars.request = text === null ? this.#file.request : expand(text);
-    return saved;
+    return this.read();
+  }
+
+  #useSaved(): void {
+    const text = this.#saved.value;
+    const fault = text !== null && findGrammarFault(text);
+    // The server must start, or the grammar could not be mended.
+    if (fault) this.#parts.log.error(fault, `The saved grammar cannot be used; calls use ${REQUEST_FILE}`);
+    this.#parts.grammars.request = text === null || fault ? this.#file.request : expand(text);
+    this.emit('change');
   }
 
   /** On a thread of its own. A saved grammar that could not be built would keep the server from starting. */

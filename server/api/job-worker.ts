@@ -84,10 +84,12 @@ export const JOBS = {
   },
 };
 
-export default async function runJob({ databasePath, name, parameters }: JobRequest): Promise<JobAnswer> {
+export default async function runJob({ databaseLocation, name, parameters }: JobRequest): Promise<JobAnswer> {
   const job = JOBS[name] as (database: Database, ...parameters: unknown[]) => Promise<unknown>;
   try {
-    return { result: await closingAfter(connectDatabase(databasePath), (database) => job(database, ...parameters)) };
+    return {
+      result: await closingAfter(connectDatabase(databaseLocation), (database) => job(database, ...parameters)),
+    };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { refusal: { className: error.constructor.name, message: error.message, field: error.field } };

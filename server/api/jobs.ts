@@ -1,5 +1,14 @@
 import { Piscina } from 'piscina';
-import { ConflictError, InputError, NotFoundError, PeerError, StaleError, TooLargeError } from '../errors.js';
+import {
+  ConflictError,
+  InputError,
+  NotFoundError,
+  PeerError,
+  StaleError,
+  TooLargeError,
+  DiskFullError,
+  UnavailableError,
+} from '../errors.js';
 import { shippedPath } from '../shipped.js';
 import type { Database } from '../store/database.js';
 import { MINUTE_MS } from '../time.js';
@@ -15,18 +24,18 @@ type ParametersOf<Name extends JobName> = (typeof JOBS)[Name] extends (
 type ResultOf<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
 
 export interface JobRequest {
-  databasePath: string;
+  databaseLocation: string;
   name: JobName;
   parameters: unknown[];
 }
 /** An error loses its class between threads, so a refusal travels as data. */
 export type JobAnswer = { result: unknown } | { refusal: { className: string; message: string; field?: string } };
 
-const REFUSALS = [NotFoundError, ConflictError, StaleError, TooLargeError, PeerError];
+const REFUSALS = [NotFoundError, ConflictError, StaleError, TooLargeError, PeerError, UnavailableError, DiskFullError];
 
 /** Runs the API's heavy work on threads that give way to calls, each job with its own connection to the database. */
 export class Jobs {
-  readonly #databasePath: string;
+  readonly #databaseLocation: string;
   readonly #threads = new Piscina<JobRequest, JobAnswer>({
     filename: shippedPath('dist/api/job-worker.js'),
     minThreads: 0,
@@ -36,12 +45,12 @@ export class Jobs {
     atomics: 'disabled',
   });
 
-  constructor(databasePath: string) {
-    this.#databasePath = databasePath;
+  constructor(databaseLocation: string) {
+    this.#databaseLocation = databaseLocation;
   }
 
   async run<Name extends JobName>(name: Name, ...parameters: ParametersOf<Name>): Promise<ResultOf<Name>> {
-    const answer = await this.#threads.run({ databasePath: this.#databasePath, name, parameters });
+    const answer = await this.#threads.run({ databaseLocation: this.#databaseLocation, name, parameters });
     if ('result' in answer) return answer.result as ResultOf<Name>;
     const { className, message, field } = answer.refusal;
     throw new (REFUSALS.find((refusal) => refusal.name === className) ?? InputError)(message, field);

@@ -1,7 +1,16 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import Type from 'typebox';
-import { ConflictError, InputError, NotFoundError, PeerError, StaleError, TooLargeError } from '../errors.js';
+import {
+  ConflictError,
+  InputError,
+  NotFoundError,
+  PeerError,
+  StaleError,
+  TooLargeError,
+  DiskFullError,
+  UnavailableError,
+} from '../errors.js';
 import { Text } from '../schema.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
@@ -30,7 +39,12 @@ export function sendProblem(reply: FastifyReply, status: number, detail: string,
 export function handleError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
   const { statusCode = 500, code, message } = error;
   const status = STATUSES.find(([kind]) => error instanceof kind)?.[1];
-  if (status) {
+  if (error instanceof UnavailableError) {
+    // The cause may name the database's host and user.
+    request.log.warn(message);
+    if (error instanceof DiskFullError) sendProblem(reply, 507, "The database's disk is full, so nothing was stored");
+    else sendProblem(reply, 503, "The database cannot be used just now; the server's log has the cause");
+  } else if (status) {
     sendProblem(reply, status, message, (error as { field?: string }).field);
   } else if (code === 'FST_ERR_CTP_BODY_TOO_LARGE') {
     const limitBytes = request.routeOptions.bodyLimit;

@@ -1,4 +1,4 @@
-import type { Database } from '../store/database.js';
+import { batchesOf, type Database } from '../store/database.js';
 import type { Row } from '../store/tables.js';
 import type { SipTrace } from '../stream/messages.js';
 import { MINUTE_MS } from '../time.js';
@@ -77,20 +77,30 @@ export function entryRows(call: DigestedCall): Row<'call_entries'>[] {
     }));
 }
 
-/** Stores everything about a call that can change after its start, except its turns and its end time. */
-export async function writeDigest(transaction: Database, call: DigestedCall): Promise<void> {
-  const { id, outcome, transfers, undialled, label } = call;
-  const columns = {
+/** Everything in a call's row that can change after its start, except its end time. */
+export function changingColumns(call: DigestedCall) {
+  const { outcome, transfers, undialled, label } = call;
+  return {
     outcome,
     transfers_json: JSON.stringify(transfers),
     undialled_json: JSON.stringify(undialled),
     label_json: label && JSON.stringify(label),
     ...digest(call),
   };
-  await transaction.updateTable('calls').set(columns).where('id', '=', id).execute();
-  await transaction.deleteFrom('call_entries').where('call_id', '=', id).execute();
-  const rows = entryRows(call);
-  if (rows.length > 0) await transaction.insertInto('call_entries').values(rows).execute();
+}
+
+export async function writeDigest(transaction: Database, call: DigestedCall): Promise<void> {
+  await transaction.updateTable('calls').set(changingColumns(call)).where('id', '=', call.id).execute();
+  await writeEntryRows(transaction, [call]);
+}
+
+export async function writeEntryRows(transaction: Database, calls: DigestedCall[]): Promise<void> {
+  if (calls.length === 0) return;
+  const ids = calls.map(({ id }) => id);
+  await transaction.deleteFrom('call_entries').where('call_id', 'in', ids).execute();
+  for (const rows of batchesOf(calls.flatMap(entryRows))) {
+    await transaction.insertInto('call_entries').values(rows).execute();
+  }
 }
 
 /** Whom the caller wanted and did not get: by the label, or else the name that was heard best in a call that got nobody. */

@@ -3,8 +3,12 @@ import { join } from 'node:path';
 import { InputError, messageOf } from '../errors.js';
 import type { Settings } from './settings.js';
 
-export function databasePath({ DATA_DIR }: Settings): string {
-  return join(DATA_DIR, 'putthrough.db');
+export function databaseLocation({ DATABASE_URL, DATA_DIR }: Settings): string {
+  return DATABASE_URL ?? join(DATA_DIR, 'putthrough.db');
+}
+
+export function waitingCallsFolder({ DATA_DIR }: Settings): string {
+  return join(DATA_DIR, 'waiting-calls');
 }
 
 export function voicesFolder({ DATA_DIR }: Settings): string {

@@ -11,7 +11,8 @@ export class Schedule {
     this.#log = log;
   }
 
-  every(intervalMs: number, name: string, chore: () => Promise<unknown>): void {
+  /** Intervals are of true time, whatever is done to the system's clock. */
+  every(intervalMs: number, name: string, chore: (sinceLastRunMs: number) => Promise<unknown>): void {
     const { signal } = this.#stopping;
     const report = (error: unknown) => {
       if (signal.aborted) return;
@@ -19,8 +20,8 @@ export class Schedule {
       else this.#log.error(error, `${name} failed`);
     };
     void (async () => {
-      while (!signal.aborted) {
-        await chore().catch(report);
+      for (let sinceLastRunMs = 0; !signal.aborted; sinceLastRunMs = intervalMs) {
+        await chore(sinceLastRunMs).catch(report);
         await sleep(intervalMs, undefined, { signal }).catch(report);
       }
     })();

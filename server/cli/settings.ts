@@ -26,9 +26,17 @@ import { TWILIO_SETTINGS } from './twilio-settings.js';
 export const PREFIX = 'PUTTHROUGH_';
 const PEOPLE_WITH_NUMBERS = '(&(objectClass=person)(|(telephoneNumber=*)(ipPhone=*)))';
 
+const postgresUrl: Format<string> = {
+  expected: 'a URL such as postgres://user:password@host/database, with any / ? # or @ in the password percent-encoded',
+  // A password with a bare / or # would be taken for the database's name, which messages show.
+  parse: (text) =>
+    /^postgres(ql)?:\/\/([^/?#@]*@)?[^/?#@]*\/[^/?#@]+(\?[^#@]*)?$/.test(text) && URL.canParse(text) ? text : undefined,
+};
+
 /** docs/settings.md describes each of these. */
 export const SETTINGS = {
   DATA_DIR: setting(anyText, 'data'),
+  DATABASE_URL: setting(postgresUrl, undefined),
   SEED_FILE: setting(anyText, undefined),
   GRAMMAR_DIR: setting(anyText, shippedPath('grammars')),
   PROMPT_DIR: setting(anyText, undefined),
@@ -131,6 +139,12 @@ export function ldapServer(settings: Settings): LdapServer | undefined {
 
 export function adminTokenPath({ DATA_DIR }: Settings): string {
   return join(DATA_DIR, 'admin-token');
+}
+
+/** Undefined if it is the one in the token file. */
+export function adminToken(settings: Settings): string | undefined {
+  if (settings.DATABASE_URL === undefined) return settings.ADMIN_TOKEN;
+  return required(settings, 'ADMIN_TOKEN', 'attendants that share a database must have the same first admin token');
 }
 
 export function attendantUrl({ ATTENDANT_URL, HTTP_HOST, HTTP_PORT }: Settings): string {

@@ -13,11 +13,12 @@ import {
   type VersionedEntry,
 } from './entry-store.js';
 import type { Entry } from './entry.js';
-import { readNameRecording, saveNameRecording } from './name-recordings.js';
+import { RecordedNames, saveNameRecording } from './name-recordings.js';
 
 /** The entries in memory, following the database, which other threads and processes change too. */
 export class Directory extends EventEmitter<{ change: [] }> {
   readonly #database: Database;
+  readonly #recordings: RecordedNames;
   #entries = new Map<string, VersionedEntry>();
   #version = 0;
   #loads: Promise<unknown> = Promise.resolve();
@@ -25,6 +26,7 @@ export class Directory extends EventEmitter<{ change: [] }> {
   private constructor(database: Database) {
     super();
     this.#database = database;
+    this.#recordings = new RecordedNames(database);
   }
 
   static async open(database: Database): Promise<Directory> {
@@ -78,7 +80,7 @@ export class Directory extends EventEmitter<{ change: [] }> {
 
   async recordedName(id: string): Promise<Int16Array | undefined> {
     const recordingId = this.find(id)?.recordingId;
-    return recordingId ? readNameRecording(this.#database, recordingId) : undefined;
+    return recordingId ? this.#recordings.read(recordingId) : undefined;
   }
 
   async #edit(actor: string, makeEdits: (transaction: Database) => Promise<Edit[]>) {
@@ -101,8 +103,14 @@ export class Directory extends EventEmitter<{ change: [] }> {
   async #load(moment: Database): Promise<void> {
     const version = await readVersion(moment);
     if (version === this.#version) return;
+    // The version goes back when a standby that was behind takes over, or a dump is restored.
+    const changed = await readEntries(moment, version < this.#version ? 0 : this.#version);
     const entries = new Map(this.#entries);
-    for (const stored of await readEntries(moment, this.#version)) entries.set(stored.entry.id, stored);
+    for (const stored of changed) entries.set(stored.entry.id, stored);
+    await this.#recordings.preload(
+      moment,
+      changed.flatMap(({ recordingId }) => recordingId ?? []),
+    );
     if (entries.size !== (await countEntries(moment))) {
       const ids = new Set((await moment.selectFrom('entries').select('id').execute()).map(({ id }) => id));
       for (const id of entries.keys()) if (!ids.has(id)) entries.delete(id);

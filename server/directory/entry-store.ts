@@ -1,4 +1,5 @@
 import { ConflictError } from '../errors.js';
+import { announcing } from '../store/announcements.js';
 import { BATCH_ROWS, batchesOf, type Database } from '../store/database.js';
 import { ENTRY_DEFAULTS, MAX_ENTRIES, type Entry, type EntryField } from './entry.js';
 
@@ -60,13 +61,7 @@ export async function countEntries(database: Database): Promise<number> {
 
 /** Runs `change` with the directory locked against every other writer, in any process. All of it is stored, or none. */
 export function changeDirectory<Result>(database: Database, change: (transaction: Database) => Promise<Result>) {
-  return database.transaction().execute(async (transaction) => {
-    await transaction
-      .updateTable('directory')
-      .set((row) => ({ version: row.ref('version') }))
-      .execute();
-    return change(transaction);
-  });
+  return announcing(database, 'directory', change);
 }
 
 /** For use inside `changeDirectory`. Returns the directory's version. */

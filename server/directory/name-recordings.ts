@@ -1,11 +1,16 @@
 import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import { fromMulawBase64, toMulawBase64 } from '../audio/g711.js';
 import { atPromptLevel, refuseSilence, trimmed } from '../audio/loudness.js';
 import { SAMPLE_RATE_HZ } from '../audio/samples.js';
+import { within } from '../deadline.js';
 import { InputError } from '../errors.js';
-import type { Database } from '../store/database.js';
+import { BATCH_ROWS, type Database } from '../store/database.js';
 
 const MAX_SECONDS = 10;
+/** About 2,000 names. */
+const MAX_KEPT_BYTES = 32e6;
+const MAX_READ_MS = 1000;
 
 /** Stores a name as it is to be played, without the silence around it. Returns the recording's id. */
 export async function saveNameRecording(transaction: Database, samples: Int16Array): Promise<string> {
@@ -19,9 +24,31 @@ export async function saveNameRecording(transaction: Database, samples: Int16Arr
   return row.id;
 }
 
-export async function readNameRecording(database: Database, id: string): Promise<Int16Array | undefined> {
-  const row = await database.selectFrom('name_recordings').selectAll().where('id', '=', id).executeTakeFirst();
-  return row && fromMulawBase64(row.mulaw_base64);
+/** Keeps as many in memory as it may, so that calls do without the database. A recording never changes under its id. */
+export class RecordedNames {
+  readonly #database: Database;
+  readonly #kept = new LRUCache<string, string>({
+    maxSize: MAX_KEPT_BYTES,
+    sizeCalculation: (text) => text.length + 1,
+  });
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  async preload(moment: Database, ids: string[]): Promise<void> {
+    const wanted = ids.filter((id) => !this.#kept.has(id)).slice(0, BATCH_ROWS);
+    if (wanted.length === 0) return;
+    const rows = await moment.selectFrom('name_recordings').selectAll().where('id', 'in', wanted).execute();
+    for (const { id, mulaw_base64 } of rows) this.#kept.set(id, mulaw_base64);
+  }
+
+  /** Undefined also if it cannot be had in good time: the voice then says the name. */
+  async read(id: string): Promise<Int16Array | undefined> {
+    await within(MAX_READ_MS, this.preload(this.#database, [id]), () => undefined).catch(() => undefined);
+    const text = this.#kept.get(id);
+    return text === undefined ? undefined : fromMulawBase64(text);
+  }
 }
 
 /** A recording stays while an entry has it, or the undoing of an import could bring its entry back. */

@@ -41,12 +41,16 @@ export class Lines extends EventEmitter<{ change: [] }> {
 
   private constructor(copy: StoredCopy<Index>, rules: LineRules) {
     super();
-    this.#copy = copy;
+    this.#copy = copy.on('change', () => this.emit('change'));
     this.#rules = rules;
   }
 
   static async open(database: Database, rules: LineRules): Promise<Lines> {
-    return new Lines(await StoredCopy.open(database, (moment) => readIndex(moment, rules.country)), rules);
+    return new Lines(await StoredCopy.open(database, 'lines', (moment) => readIndex(moment, rules.country)), rules);
+  }
+
+  refresh(): Promise<void> {
+    return this.#copy.refresh();
   }
 
   all(): StoredLine[] {
@@ -68,7 +72,7 @@ export class Lines extends EventEmitter<{ change: [] }> {
   }
 
   add(actor: string, fields: Partial<Line> & Pick<Line, 'name'>): Promise<StoredLine> {
-    return this.#change(async (transaction) => {
+    return this.#copy.change(async (transaction) => {
       const line = { id: randomUUID(), ...LINE_DEFAULTS, ...fields };
       const { byId } = this.#copy.value;
       if (byId.has(line.id)) throw new ConflictError(`A line with the id ${line.id} already exists`, 'id');
@@ -85,7 +89,7 @@ export class Lines extends EventEmitter<{ change: [] }> {
 
   /** Sets the fields that are given. */
   update(actor: string, target: Target, fields: Partial<Line>): Promise<StoredLine> {
-    return this.#change(async (transaction) => {
+    return this.#copy.change(async (transaction) => {
       const before = this.#asSeen(target);
       const [line, version] = [{ ...before.line, ...fields }, before.version + 1];
       if (line.id !== target.id) throw new ConflictError("A line's id cannot be changed", 'id');
@@ -108,18 +112,12 @@ export class Lines extends EventEmitter<{ change: [] }> {
   }
 
   remove(actor: string, target: Target): Promise<void> {
-    return this.#change(async (transaction) => {
+    return this.#copy.change(async (transaction) => {
       const { line } = this.#asSeen(target);
       if (line.id === DEFAULT_LINE_ID) throw new ConflictError('The default line cannot be removed');
       await transaction.deleteFrom('lines').where('id', '=', line.id).execute();
       await audit(transaction, actor, { action: 'line.remove', subject: line.id, details: line });
     });
-  }
-
-  async #change<Result>(write: (transaction: Database) => Promise<Result>): Promise<Result> {
-    const result = await this.#copy.change(write);
-    this.emit('change');
-    return result;
   }
 
   #asSeen({ id, etag }: Target): StoredLine {

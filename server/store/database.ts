@@ -1,6 +1,8 @@
-import { Kysely, Migrator, sql } from 'kysely';
-import { InputError, messageOf } from '../errors.js';
+import { DEFAULT_MIGRATION_TABLE, Kysely, Migrator, PostgresIntrospector, sql } from 'kysely';
+import { InputError, messageOf, UnavailableError } from '../errors.js';
+import { describeLocation, isPostgresUrl } from './location.js';
 import { MIGRATIONS } from './migrations/index.js';
+import { LoginError, postgresDialect } from './postgres-dialect.js';
 import { sqliteDialect } from './sqlite-dialect.js';
 import type { Tables } from './tables.js';
 
@@ -10,20 +12,35 @@ export const BATCH_ROWS = 1000;
 /** A transaction is one too. */
 export type Database = Kysely<Tables>;
 
-/** Takes the file as it is. */
-export function connectDatabase(path: string): Database {
-  return new Kysely<Tables>({ dialect: sqliteDialect(path) });
+/** Takes the database as it is. Its `location` is the path of a SQLite file, or a PostgreSQL URL. */
+export function connectDatabase(location: string, options?: { isPatient: boolean }): Database {
+  const dialect = isPostgresUrl(location) ? postgresDialect(location, options) : sqliteDialect(location);
+  return new Kysely<Tables>({ dialect });
 }
 
-/** Opens the file, making it or bringing it up to date. */
-export async function openDatabase(path: string): Promise<Database> {
-  const database = connectDatabase(path);
+/** Makes the tables or brings them up to date. Of several nodes that start together, one does it while the rest wait. */
+export async function openDatabase(location: string): Promise<Database> {
+  const database = connectDatabase(location, { isPatient: true });
   const provider = { getMigrations: () => Promise.resolve(MIGRATIONS) };
   const { error } = await new Migrator({ db: database, provider }).migrateToLatest();
-  if (!error) return database;
+  // A SQLite connection has no time limit to lift, and a thread that is worth keeping.
+  if (!error && !isPostgres(database)) return database;
   await database.destroy();
+  if (!error) return connectDatabase(location);
   const cause = messageOf(error).replace(/^corrupted migrations/, 'it is from a newer putthrough');
-  throw new InputError(`Cannot open the database ${path}: ${cause}`);
+  const mayPass = isPostgres(database) && error instanceof UnavailableError && !(error instanceof LoginError);
+  throw new (mayPass ? UnavailableError : InputError)(
+    `Cannot open the database ${describeLocation(location)}: ${cause}`,
+  );
+}
+
+export async function hasOurFormat(database: Database): Promise<boolean> {
+  const { rows } = await sql`select name from ${sql.table(DEFAULT_MIGRATION_TABLE)}`.execute(database);
+  return rows.length === Object.keys(MIGRATIONS).length;
+}
+
+export function isPostgres(database: Database): boolean {
+  return database.introspection instanceof PostgresIntrospector;
 }
 
 export async function closingAfter<Result>(database: Database, use: (database: Database) => Promise<Result>) {
@@ -39,9 +56,9 @@ export function readConsistently<Result>(database: Database, read: (moment: Data
   return database.transaction().setAccessMode('read only').setIsolationLevel('repeatable read').execute(read);
 }
 
-/** Deleted rows linger in SQLite's journal until it is emptied. */
+/** Deleted rows linger in SQLite's journal until it is emptied. PostgreSQL vacuums by itself. */
 export async function scrubDeletedRows(database: Database): Promise<void> {
-  await sql`pragma wal_checkpoint(truncate)`.execute(database);
+  if (!isPostgres(database)) await sql`pragma wal_checkpoint(truncate)`.execute(database);
 }
 
 export function batchesOf<Item>(items: readonly Item[]): Item[][] {

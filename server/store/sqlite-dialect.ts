@@ -11,26 +11,51 @@ import {
 } from 'kysely';
 import { ask, SqliteThreads } from './sqlite-threads.js';
 
-/** A slow report must leave one free for calls. */
-const READER_THREADS = 3;
+interface Loan {
+  thread: Worker;
+  giveBack(): void;
+}
 
-type Pools = Record<'readers' | 'writer', SqliteThreads>;
+type Lender = (access: 'read' | 'write') => Promise<Loan>;
+
+/** Writers queue here, in order, rather than each holding a thread while it waits for SQLite's lock. */
+function lenderOf(threads: SqliteThreads): Lender {
+  let lastWriter = Promise.resolve();
+  return async (access) => {
+    let letNextWrite: (() => void) | undefined;
+    if (access === 'write') {
+      const writerBefore = lastWriter;
+      lastWriter = new Promise((resolve) => (letNextWrite = resolve));
+      await writerBefore;
+    }
+    try {
+      const thread = await threads.borrow();
+      const giveBack = () => {
+        threads.giveBack(thread);
+        letNextWrite?.();
+      };
+      return { thread, giveBack };
+    } catch (error) {
+      letNextWrite?.();
+      throw error;
+    }
+  };
+}
 
 /** Borrows a thread for each statement, or for the length of a transaction. */
 class Connection implements DatabaseConnection {
-  readonly #pools: Pools;
-  #held: { pool: SqliteThreads; thread: Worker } | undefined;
+  readonly #borrow: Lender;
+  #held: Loan | undefined;
 
-  constructor(pools: Pools) {
-    this.#pools = pools;
+  constructor(borrow: Lender) {
+    this.#borrow = borrow;
   }
 
   async executeQuery<Row>({ query, sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
     if (this.#held) return ask(this.#held.thread, sql, parameters);
-    const pool = query.kind === 'SelectQueryNode' ? this.#pools.readers : this.#pools.writer;
-    const thread = await pool.borrow();
-    return ask<Row>(thread, sql, parameters).finally(() => {
-      pool.giveBack(thread);
+    const loan = await this.#borrow(query.kind === 'SelectQueryNode' ? 'read' : 'write');
+    return ask<Row>(loan.thread, sql, parameters).finally(() => {
+      loan.giveBack();
     });
   }
 
@@ -39,8 +64,7 @@ class Connection implements DatabaseConnection {
   }
 
   async begin(isReadOnly: boolean): Promise<void> {
-    const pool = isReadOnly ? this.#pools.readers : this.#pools.writer;
-    this.#held = { pool, thread: await pool.borrow() };
+    this.#held = await this.#borrow(isReadOnly ? 'read' : 'write');
     // Immediate: a transaction that reads first would fail, not wait, if another process wrote meanwhile.
     await ask(this.#held.thread, isReadOnly ? 'begin' : 'begin immediate');
   }
@@ -51,17 +75,18 @@ class Connection implements DatabaseConnection {
   }
 
   release(): void {
-    this.#held?.pool.giveBack(this.#held.thread);
+    this.#held?.giveBack();
     this.#held = undefined;
   }
 }
 
 /** SQLite off the event loop: libsql is synchronous, and may wait for the disk or for another process's lock. */
 export function sqliteDialect(path: string): Dialect {
-  const pools = { readers: new SqliteThreads(path, READER_THREADS), writer: new SqliteThreads(path, 1) };
+  const threads = new SqliteThreads(path);
+  const borrow = lenderOf(threads);
   const driver: Driver = {
     init: () => Promise.resolve(),
-    acquireConnection: () => Promise.resolve(new Connection(pools)),
+    acquireConnection: () => Promise.resolve(new Connection(borrow)),
     beginTransaction: (connection: Connection, { accessMode }) => connection.begin(accessMode === 'read only'),
     commitTransaction: (connection: Connection) => connection.end('commit'),
     // After a full disk SQLite has rolled back already, and saying so would hide the cause.
@@ -70,10 +95,7 @@ export function sqliteDialect(path: string): Dialect {
       connection.release();
       return Promise.resolve();
     },
-    async destroy() {
-      await pools.readers.close();
-      await pools.writer.close();
-    },
+    destroy: () => threads.close(),
   };
   return {
     createDriver: () => driver,

@@ -7,7 +7,7 @@ export interface Query {
   sql: string;
   parameters: readonly unknown[];
 }
-export type Answer = QueryResult<unknown> | { error: string };
+export type Answer = QueryResult<unknown> | { error: string; code?: string };
 
 /** Long enough to sit out another process's import. */
 const LOCK_WAIT_MS = 30_000;
@@ -29,7 +29,7 @@ function answer({ sql, parameters }: Query): Answer {
     if (statement.reader) return { rows: statement.all(parameters) };
     return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
   } catch (error) {
-    return { error: messageOf(error) };
+    return { error: messageOf(error), code: (error as { code?: string }).code };
   }
 }
 

@@ -5,6 +5,8 @@
 export interface Tables {
   facts: { name: string };
   settings: { name: string; value_json: string };
+  /** Each change to what attendants hold in memory raises its topic's revision. */
+  revisions: { topic: string; revision: number };
 
   /** One row. Every change to the entries raises the version. */
   directory: { version: number };
@@ -39,6 +41,8 @@ export interface Tables {
     label_json: string | null;
     /** The calls in progress when this one started, itself included. */
     concurrent: number | null;
+    /** Raised every few seconds by the attendant that has the call, so that others can tell when it has died. */
+    heartbeat: number | null;
     // The rest are worked out by calls/call-digest.ts, for filters and reports.
     quarter_hour: number | null;
     reply_ms: number | null;
@@ -64,6 +68,7 @@ export interface Tables {
   };
 
   tokens: { id: string; name: string; role: string; sha256: string; created_at: string; revoked_at: string | null };
+  tickets: { sha256: string; token_id: string; call_id: string; issued_at: string };
   audit_events: { id: string; at: string; actor: string; action: string; subject: string | null; details_json: string };
 }
 

@@ -27,11 +27,11 @@ export class PromptStore extends EventEmitter<{ change: [] }> {
 
   private constructor(copy: StoredCopy<Changes>) {
     super();
-    this.#copy = copy;
+    this.#copy = copy.on('change', () => this.emit('change'));
   }
 
   static async open(database: Database): Promise<PromptStore> {
-    return new PromptStore(await StoredCopy.open(database, readChanges));
+    return new PromptStore(await StoredCopy.open(database, 'prompts', readChanges));
   }
 
   text(prompt: PromptName): string | undefined {
@@ -50,7 +50,6 @@ export class PromptStore extends EventEmitter<{ change: [] }> {
       const details = { text: { from: this.text(prompt) ?? null, to: text } };
       await audit(transaction, actor, { action: 'prompt.change', subject: prompt, details });
     });
-    this.emit('change');
   }
 
   /** Null removes the recording. */
@@ -67,12 +66,11 @@ export class PromptStore extends EventEmitter<{ change: [] }> {
         details: { recording: { prompt, part, from, to: row?.id ?? null } },
       });
     });
-    this.emit('change');
   }
 
-  /** A line's recordings are deleted with it. */
-  forgetRemovedLines(): Promise<void> {
-    return this.#copy.change(() => Promise.resolve());
+  /** Also due when a line is removed, since its recordings go with it. */
+  refresh(): Promise<void> {
+    return this.#copy.refresh();
   }
 
   #find({ lineId, prompt, part }: Slot) {

@@ -144,7 +144,8 @@ test('the first token can be revoked once there is another admin, stays so, and 
   await own.api(`tokens/${id}`, 'DELETE');
   await restart();
   expect(await statusOf('me', own.token, 'GET', own)).toBe(401);
-  rmSync(join(own.settings.DATA_DIR, 'admin-token'));
+  if (own.settings.ADMIN_TOKEN) own.settings.ADMIN_TOKEN += '-anew';
+  else rmSync(join(own.settings.DATA_DIR, 'admin-token'));
   await restart();
   expect(await statusOf('me', own.token, 'GET', own)).toBe(200);
 });

@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { CallLog } from '../../server/calls/call-log.js';
 import { searchCalls } from '../../server/calls/call-search.js';
 import { changePrivacy, eraseCaller, expire } from '../../server/calls/privacy.js';
 import { buildReport } from '../../server/calls/reports.js';
 import { tone } from '../support/audio.js';
-import { scratchDatabase } from '../support/directory.js';
+import { scratchCallLog, scratchDatabase } from '../support/directory.js';
 
 const named = (id) => id && { id, name: `Name of ${id}` };
 
@@ -15,7 +14,7 @@ async function logCall(
   { id, startedAt, from = null, to = null, outcome, heard, confidence = 0.5, fsg = heard, reached, audio },
 ) {
   const call = { id, to, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
-  await log.start({ ...call, sipCallId: null, from });
+  log.start({ ...call, sipCallId: null, from });
   if (heard) {
     const speech = {
       decision: 'confirm',
@@ -25,15 +24,16 @@ async function logCall(
       fsg: named(fsg),
     };
     call.turns.push({ at: startedAt, speech, replyMs: 400 });
-    await log.addTurn(call, audio);
+    log.addTurn(call, audio);
   }
   const transfers = reached ? [{ entry: named(reached), result: 'answered' }] : [];
-  if (outcome) await log.update({ ...call, outcome, transfers });
+  if (outcome) log.update({ ...call, outcome, transfers });
+  await log.flush();
 }
 
 test('any mix of filters, read page by page, gives just the calls that match, newest first', async () => {
   const database = await scratchDatabase();
-  const log = new CallLog(database);
+  const log = await scratchCallLog(database);
   const time = fc.integer({ min: 1, max: 9 }).map((day) => `2027-01-0${day}T09:00:00.000Z`);
   const [party, entry, share] = [
     fc.constantFrom('1', '2'),
@@ -100,7 +100,7 @@ test('any mix of filters, read page by page, gives just the calls that match, ne
 
 test('a report counts by local day, and believes only labels about who was right', async () => {
   const database = await scratchDatabase();
-  const log = new CallLog(database);
+  const log = await scratchCallLog(database);
   const [early, late] = ['2027-01-01T18:20:00.000Z', '2027-01-01T18:40:00.000Z'];
   await logCall(log, { id: 'right', startedAt: early, outcome: 'transferred', heard: 'a', reached: 'a' });
   await logCall(log, { id: 'open', startedAt: late });
@@ -169,7 +169,7 @@ test('a report counts by local day, and believes only labels about who was right
 
 test('audio expires after 30 days and calls after a year, unless an admin says otherwise', async () => {
   const database = await scratchDatabase();
-  const log = new CallLog(database);
+  const log = await scratchCallLog(database);
   await logCall(log, {
     id: 'c',
     startedAt: new Date().toISOString(),
@@ -197,13 +197,13 @@ test('audio expires after 30 days and calls after a year, unless an admin says o
 
 test("a call's SIP messages are kept within bounds, and are erased with the caller", async () => {
   const database = await scratchDatabase();
-  const log = new CallLog(database);
+  const log = await scratchCallLog(database);
   const startedAt = new Date().toISOString();
   const messages = (count, text) => Array.from({ length: count }, (_, atMs) => ({ direction: 'sent', atMs, text }));
   const timesKept = async (id, sip) => {
     const call = { id, to: null, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
-    await log.start({ ...call, sipCallId: null, from: '5550100' });
-    await log.update({ ...call, outcome: 'hung-up', sip });
+    log.start({ ...call, sipCallId: null, from: '5550100' });
+    log.update({ ...call, outcome: 'hung-up', sip });
     return (await log.get(id)).sip?.map(({ atMs }) => atMs);
   };
   expect(await timesKept('none', [])).toBeUndefined();

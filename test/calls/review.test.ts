@@ -7,6 +7,7 @@ import { decodeWav } from '../../server/audio/wav.js';
 import { PROMPTS } from '../../server/voice/prompts.js';
 import { scratchFile, scratchFolder } from '../support/environment.js';
 import { openMediaStream } from '../support/media-stream.js';
+import { standInUrl } from '../support/postgres.js';
 import { putthrough, startAttendant } from '../support/server.js';
 
 // One reviewer's day, in order. All speech is synthetic.
@@ -127,7 +128,7 @@ test("one caller's data is erased, however the number is written, and leaves no 
     ['2125550111', audio].filter((text) =>
       readdirSync(folder).some((file) => readFileSync(join(folder, file)).includes(text)),
     );
-  expect(traces()).toHaveLength(2);
+  expect(traces()).toHaveLength(standInUrl(folder) ? 0 : 2);
   expect(await server.api('erasures', 'POST', { from: '+1 (212) 555-0111' })).toEqual({ calls: 1 });
   expect(traces()).toEqual([]);
   expect((await server.api('calls')).calls.map(({ from }) => from)).toEqual(['=1+1', '+12125550100']);

@@ -88,6 +88,12 @@ test('format 003 opens whole', async () => {
   });
 });
 
+test('format 004 opens whole', async () => {
+  const server = await serveFixture('004');
+  expect((await server.api('calls/traced')).sip).toMatchObject([{ text: expect.stringMatching(/^INVITE /) }]);
+  expect((await server.api('calls/open')).outcome).toBe('interrupted');
+});
+
 test('a database from a newer release, or a file that is none, is refused by name', async () => {
   const path = join(scratchFolder(), 'test.db');
   await (

@@ -1,9 +1,12 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { CallLog } from '../../server/calls/call-log.js';
+import { StepWriter } from '../../server/calls/step-writer.js';
 import { Directory } from '../../server/directory/directory.js';
 import { importFile } from '../../server/directory/import/importer.js';
 import { openDatabase } from '../../server/store/database.js';
-import { scratchFolder } from './environment.js';
+import { scratchFolder, silentLog } from './environment.js';
+import { standInUrl } from './postgres.js';
 
 export const US = { country: 'US', allowedPrefixes: [] };
 const DEFAULTS = { fileName: 'staff', source: 'file', mode: 'replace', actor: 'test', dialPolicy: US };
@@ -13,9 +16,15 @@ export const preview = (content, options) =>
   importFile(undefined, Buffer.from(content), { ...DEFAULTS, dryRun: true, ...options });
 
 export async function scratchDatabase(path = join(scratchFolder(), 'putthrough.db')) {
-  const database = await openDatabase(path);
+  const database = await openDatabase(standInUrl(dirname(path)) ?? path);
   onTestFinished(() => database.destroy());
   return database;
+}
+
+export async function scratchCallLog(database, { folder = scratchFolder(), limits } = {}) {
+  const writer = await StepWriter.open(database, folder, silentLog, limits);
+  onTestFinished(() => writer.close());
+  return Object.assign(new CallLog(database, writer), { writer });
 }
 
 export async function scratchDirectory() {

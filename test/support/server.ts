@@ -5,12 +5,15 @@ import { join } from 'node:path';
 import { vi } from 'vitest';
 import { shippedPath } from '../../server/shipped.js';
 import { freePort, LOOPBACK, scratchFolder, stopProcess } from './environment.js';
+import { standInUrl } from './postgres.js';
 
 export const GATEWAY_TOKEN = 'a-gateway-token-for-tests';
+export const ADMIN_TOKEN = 'an-admin-token-for-tests';
 
 export function spawnCommand(args, settings) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('PUTTHROUGH_'));
-  const own = Object.entries(settings).map(([name, value]) => [`PUTTHROUGH_${name}`, String(value)]);
+  const all = { DATABASE_URL: standInUrl(settings.DATA_DIR) ?? '', ...settings };
+  const own = Object.entries(all).map(([name, value]) => [`PUTTHROUGH_${name}`, String(value)]);
   const child = spawn(process.execPath, [shippedPath('bin/putthrough.js'), ...args], {
     env: Object.fromEntries([...inherited, ...own]),
   });
@@ -35,6 +38,7 @@ export async function startServer(overrides = {}, role) {
     DRAIN_SECONDS: 0,
     ...overrides,
   };
+  if (settings.DATABASE_URL ?? standInUrl(settings.DATA_DIR)) settings.ADMIN_TOKEN ??= ADMIN_TOKEN;
   const { child, output } = spawnCommand(role ? ['serve', '--role', role] : ['serve'], settings);
   await vi.waitUntil(
     () => output.stdout.includes(role ? 'Attendant started' : 'putthrough is') || child.exitCode !== null,
@@ -42,7 +46,7 @@ export async function startServer(overrides = {}, role) {
   );
   if (child.exitCode !== null) throw new Error(output.stderr);
   const url = `http://${LOOPBACK}:${settings.HTTP_PORT}`;
-  const token = readFileSync(join(settings.DATA_DIR, 'admin-token'), 'utf8').trim();
+  const token = settings.ADMIN_TOKEN ?? readFileSync(join(settings.DATA_DIR, 'admin-token'), 'utf8').trim();
   /** A text or a Buffer is sent as it is, and anything else as JSON. */
   const request = (path, method = 'GET', body, { as = token, headers } = {}) => {
     const isJson = body !== undefined && typeof body !== 'string' && !Buffer.isBuffer(body);

@@ -44,7 +44,7 @@ export function accessRoutes(api: Api, { database, tickets, tokens }: Services):
       config: FOR_REVIEWERS,
       schema: { summary: 'Get a ticket for one call from a browser', response: { 201: Ticket } },
     },
-    async ({ user }, reply) => reply.code(201).send(tickets.issue(user.id)),
+    async ({ user }, reply) => reply.code(201).send(await tickets.issue(user.id)),
   );
 
   const querystring = exactly({

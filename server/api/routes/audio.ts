@@ -1,7 +1,8 @@
 import Type from 'typebox';
 import { spellingsOf } from '../../calls/caller-numbers.js';
 import { listKeptTurns } from '../../calls/kept-audio.js';
-import { changePrivacy, eraseCaller, Privacy, readPrivacy } from '../../calls/privacy.js';
+import { changePrivacy, eraseCaller, expire, Privacy, readPrivacy } from '../../calls/privacy.js';
+import { trustClock } from '../../calls/retention-clock.js';
 import { planEdits } from '../../directory/edits.js';
 import { NotFoundError } from '../../errors.js';
 import { Count } from '../../schema.js';
@@ -12,7 +13,7 @@ import { FOR_REVIEWERS } from '../authentication.js';
 import { Changes, MAX_BULK_BYTES, toEdits } from '../entry-view.js';
 import { keptAudioOf, TurnParameters } from '../kept-turn.js';
 import type { Api, Services } from '../services.js';
-import { asDownload, exactly, fileOf, optional, sendWav } from '../shapes.js';
+import { asDownload, exactly, fileOf, NoContent, optional, sendWav } from '../shapes.js';
 
 const DEFAULT_REPLAY_TURNS = 200;
 const MAX_REPLAY_TURNS = 2000;
@@ -20,7 +21,7 @@ const MAX_EXPORTED_TURNS = 10_000;
 
 /** Kept audio, what is done with it, and how long anything is kept. */
 export function audioRoutes(api: Api, services: Services): void {
-  const { database, dialPolicy, directory, jobs } = services;
+  const { callLog, database, dialPolicy, directory, jobs } = services;
 
   api.get(
     '/calls/:id/turns/:turn/audio',
@@ -107,8 +108,23 @@ export function audioRoutes(api: Api, services: Services): void {
         response: { 200: Type.Object({ calls: Count }) },
       },
     },
-    async ({ body, user }) => ({
-      calls: await eraseCaller(database, user.name, spellingsOf(body.from, dialPolicy.country)),
-    }),
+    async ({ body, user }) => {
+      await callLog.flush();
+      return { calls: await eraseCaller(database, user.name, spellingsOf(body.from, dialPolicy.country)) };
+    },
+  );
+
+  api.post(
+    '/expiries',
+    {
+      schema: {
+        summary: "Delete what is past its time by the server's clock, even if that has leapt",
+        response: { 204: NoContent },
+      },
+    },
+    async ({ user }, reply) => {
+      await expire(database, user.name, await trustClock(database));
+      return reply.code(204).send();
+    },
   );
 }

@@ -66,7 +66,10 @@ export function callRoutes(api: Api, { callLog, database, dialPolicy, directory 
   api.get(
     '/calls',
     { config, schema: { summary: 'Find calls, newest first', querystring, response: { 200: page } } },
-    ({ query }) => searchCalls(database, toFilter(query), withPaging(query)),
+    async ({ query }) => {
+      await callLog.flushIfQuick();
+      return searchCalls(database, toFilter(query), withPaging(query));
+    },
   );
 
   const callResponse = { 200: CallRecord };

@@ -10,7 +10,7 @@ const response = { 200: GrammarText };
 export function grammarRoutes(api: Api, { grammar, graphs }: Services): void {
   const apply = async (...change: Parameters<typeof grammar.save>) => {
     const saved = await grammar.save(...change);
-    await graphs.rebuild();
+    await graphs.latest;
     return saved;
   };
 

@@ -131,7 +131,7 @@ export function importRoutes(api: Api, services: Services): void {
   api.get(
     '/imports/ldap',
     { schema: { summary: 'See how the last LDAP sync went', response: { 200: SyncStatus } } },
-    () => ldap.status,
+    () => ldap.status(),
   );
 
   api.post(

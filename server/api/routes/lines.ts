@@ -92,7 +92,7 @@ export function lineRoutes(api: Api, services: Services): void {
     { schema: { summary: 'Remove a line', params, headers, response: { 204: NoContent } } },
     async (request, reply) => {
       await lines.remove(request.user.name, { id: request.params.id, etag: request.headers['if-match'] });
-      await promptStore.forgetRemovedLines();
+      await promptStore.refresh();
       return reply.code(204).send();
     },
   );

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { readColumnPairs } from '../../directory/import/columns.js';
 import { undoImport } from '../../directory/import/history.js';
 import { importFile } from '../../directory/import/importer.js';
@@ -9,7 +8,8 @@ import { InputError } from '../../errors.js';
 import { readUserFile } from '../../files.js';
 import { SYSTEM_ACTORS } from '../../store/audit-trail.js';
 import { closingAfter, openDatabase, type Database } from '../../store/database.js';
-import { databasePath, prepareDataFolder } from '../data-folder.js';
+import { databaseExists, describeLocation } from '../../store/location.js';
+import { databaseLocation, prepareDataFolder } from '../data-folder.js';
 import { dialPolicy, readSettings } from '../settings.js';
 
 const MAX_LINES_A_LIST = 50;
@@ -49,20 +49,21 @@ export async function importDirectory(fileName: string, options: ImportCommandOp
     });
   };
 
-  const path = databasePath(settings);
+  const location = databaseLocation(settings);
   if (!options.dryRun) await prepareDataFolder(settings);
-  const report = options.dryRun && !existsSync(path) ? await run() : await closingAfter(await openDatabase(path), run);
-  console.log(json ? JSON.stringify(report) : describe(report, path));
+  const report =
+    options.dryRun && !databaseExists(location) ? await run() : await closingAfter(await openDatabase(location), run);
+  console.log(json ? JSON.stringify(report) : describe(report, describeLocation(location)));
 }
 
 export async function undo(id: string, { keepLaterChanges }: { keepLaterChanges?: boolean }): Promise<void> {
-  const path = databasePath(readSettings());
-  if (!existsSync(path)) throw new InputError(`There is no database at ${path}`);
-  await closingAfter(await openDatabase(path), (database) => undoImport(database, id, { actor, keepLaterChanges }));
+  const location = databaseLocation(readSettings());
+  if (!databaseExists(location)) throw new InputError(`There is no database at ${location}`);
+  await closingAfter(await openDatabase(location), (database) => undoImport(database, id, { actor, keepLaterChanges }));
   console.log('The import is undone');
 }
 
-function describe(report: ImportReport, path: string): string {
+function describe(report: ImportReport, location: string): string {
   const { id, dryRun, format, encoding, columns, counts, needsConfirmation } = report;
   const list = <Item extends { row: number | null }>(title: string, items: Item[], text: (item: Item) => string) => [
     ...(items.length > 0 ? ['', `${title}:`] : []),
@@ -72,7 +73,9 @@ function describe(report: ImportReport, path: string): string {
   const extensions = new Map(report.entries.map((entry) => [entry.id, entry.extension ?? 'no number']));
   const describeFields = (fields: ImportReport['changed'][number]['fields']) =>
     Object.entries(fields).map(([field, { from, to }]) => `${field} ${JSON.stringify(from)} to ${JSON.stringify(to)}`);
-  const applied = id ? `Imported into ${path}. To take it back: putthrough undo-import ${id}` : 'Nothing has changed.';
+  const applied = id
+    ? `Imported into ${location}. To take it back: putthrough undo-import ${id}`
+    : 'Nothing has changed.';
   const lines = [
     `Read as ${[format, encoding].filter(Boolean).join(', ')}, from the columns: ${Object.values(columns).flat().join(', ')}`,
     ...list('Added', report.added, (entry) => `${entry.name}, ${extensions.get(entry.id)!}`),

@@ -1,4 +1,5 @@
 import { NotFoundError } from '../../errors.js';
+import { announcing } from '../../store/announcements.js';
 import { audit } from '../../store/audit-trail.js';
 import type { Database } from '../../store/database.js';
 import type { Mapping } from './columns.js';
@@ -16,7 +17,7 @@ export async function readMapping(database: Database | undefined, name: string):
 
 /** Null removes it. */
 export function saveMapping(database: Database, actor: string, name: string, columns: Mapping | null): Promise<void> {
-  return database.transaction().execute(async (transaction) => {
+  return announcing(database, 'mappings', async (transaction) => {
     if (!columns) await readMapping(transaction, name);
     await transaction.deleteFrom('import_mappings').where('name', '=', name).execute();
     if (columns)
