@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { joinSamples } from '../../server/audio/samples.js';
 import { readWav } from '../../server/audio/wav.js';
 import { shippedPath } from '../../server/shipped.js';
@@ -9,7 +9,7 @@ import { scratchFile, scratchFolder } from '../support/environment.js';
 import { openMediaStream } from '../support/media-stream.js';
 import { putthrough, startAttendant, startServer } from '../support/server.js';
 
-test('a SIP call is put through by the GMM model', async () => {
+test.concurrent('a SIP call is put through by the GMM model', async ({ onTestFinished }) => {
   const server = await startServer({ MODEL: 'gmm' });
   onTestFinished(() => server.stop());
   const { extension } = (await server.api('entries?q=Margaret Sullivan')).entries[0];
@@ -17,11 +17,11 @@ test('a SIP call is put through by the GMM model', async () => {
   expect(stdout).toMatch(new RegExp(`transferred to .*${extension}`, 'i'));
 });
 
-test.each([
+test.concurrent.for([
   { MODEL: 'gmm', SEARCH: 'fsg' },
   { MODEL: 'gmm', SEARCH: 'filler' },
   { MODEL: 'gmm', SEARCH: 'garbage', CHECKS: 'dm+ds' },
-])('a live call is put through with %j', async (settings) => {
+])('a live call is put through with %j', async (settings, { onTestFinished }) => {
   const server = await startAttendant({ ...settings, SEED_FILE: shippedPath('directory/sample.csv') });
   onTestFinished(() => server.stop());
   const stream = await openMediaStream(server);
@@ -66,7 +66,7 @@ test('the French model recognizes real French speech', async (context) => {
 test('a French caller is greeted, understood and put through in French', async (context) => {
   const { names, file } = frenchDirectory(context);
   const server = await startAttendant({ ...FRENCH, PROMPT_DIR: shippedPath('prompts/fr'), SEED_FILE: file });
-  onTestFinished(() => server.stop());
+  context.onTestFinished(() => server.stop());
   const stream = await openMediaStream(server);
   expect(await stream.finishPrompt()).toEqual(await readWav(shippedPath('prompts/fr/greeting.wav')));
   stream.play(joinSamples([await readWav(`${SOUNDS}/call-fwd-unconditional.wav`), silence(1200)]));

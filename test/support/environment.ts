@@ -21,19 +21,35 @@ export function scratchFile(name, content, folder = scratchFolder()) {
   return join(folder, name);
 }
 
-// Below the kernel's ephemeral ports, so that no outgoing socket takes one before it is used.
-let nextPort = 10_000 + 10 * (process.pid % 900);
+// Below the kernel's ephemeral ports, so that no outgoing socket takes one before it is used, and below RTP's.
+const FIRST_PORT = 10_000;
+const BLOCK_SIZE = 10;
+const BLOCK_COUNT = 1000;
+let nextBlock = process.pid;
 
-/** Free for both UDP and TCP. The next few are not handed out, since baresip and sipp take neighbours too. */
+/**
+ * Free for both UDP and TCP. The next few are not handed out, since baresip and sipp take neighbours too. The last of
+ * them is held until the test file ends, which keeps files that run side by side out of each other's blocks.
+ */
 export async function freePort() {
   for (;;) {
-    const port = (nextPort += 10);
+    const port = FIRST_PORT + BLOCK_SIZE * (nextBlock++ % BLOCK_COUNT);
+    const claim = createServer()
+      .listen(port + BLOCK_SIZE - 1, LOOPBACK)
+      .unref();
+    if (!(await isListening(claim))) continue;
     const [tcp, udp] = [createServer().listen(port, LOOPBACK), createSocket('udp4').bind(port, LOOPBACK)];
-    const results = await Promise.allSettled([once(tcp, 'listening'), once(udp, 'listening')]);
+    const areFree = await Promise.all([tcp, udp].map(isListening));
     await Promise.all([new Promise((done) => tcp.close(done)), new Promise((done) => udp.close(done))]);
-    if (results.every(({ status }) => status === 'fulfilled')) return port;
+    if (areFree.every(Boolean)) return port;
   }
 }
+
+const isListening = (socket) =>
+  once(socket, 'listening').then(
+    () => true,
+    () => false,
+  );
 
 /** Skips the test, saying why, if the program is missing. With SKIP_NO_TEST set, as in CI, it fails instead. */
 export function needProgram(context, program) {

@@ -33,7 +33,7 @@ beforeAll(async () => {
     }
     manifests[line] = scratchFile(`${line}.tsv`, ['path\texpected\ttext\tspeaker', ...rows].join('\n'), folder);
   }
-}, 120_000);
+});
 
 test('EM finds the Gaussians that its data were drawn from', () => {
   // The noise has a standard deviation of 58.
@@ -76,13 +76,13 @@ test('train adapt saves a model that does better on the speakers held out, and t
       (await putthrough(['eval', manifests.odd, '--directory', SAMPLE, '--json', '--model', 'gmm', ...flags])).stdout,
     ).sets[0].errors;
   expect(await errorsWith('--model-dir', out)).toBeLessThan((await errorsWith()) / 2);
-}, 120_000);
+});
 
 test('train adapt saves nothing if the model is no better', async () => {
   const out = newFolder();
   const { code, stdout } = await putthrough(['train', 'adapt', manifests.plain, '--directory', SAMPLE, '--out', out]);
   expect([code, stdout.includes('no better'), existsSync(out)]).toEqual([2, true, false]);
-}, 60_000);
+});
 
 test('training never writes over a folder', async () => {
   const before = readdirSync(folder);
