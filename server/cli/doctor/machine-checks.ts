@@ -10,7 +10,8 @@ import { RtpPorts } from '../../gateway/rtp/rtp-ports.js';
 import { loadAcousticModel, loadPhonetics } from '../../recognizer/acoustic/load.js';
 import { loadGrammars } from '../../recognizer/grammar/load-grammars.js';
 import { closingAfter, connectDatabase } from '../../store/database.js';
-import { databasePath } from '../data-folder.js';
+import { databaseExists, isPostgresUrl } from '../../store/location.js';
+import { databaseLocation } from '../data-folder.js';
 import { findProblem } from '../readiness.js';
 import { attendantUrl, recognizerSettings } from '../settings.js';
 import type { Site } from './site.js';
@@ -54,14 +55,19 @@ export async function checkModel({ settings }: Site): Promise<string> {
 
 /** Makes and converts nothing: an older server may still be using the database. */
 export async function checkDatabase({ settings }: Site): Promise<string> {
-  const path = databasePath(settings);
-  let nearest = resolve(path);
+  const location = databaseLocation(settings);
+  const isShared = isPostgresUrl(location);
+  let nearest = resolve(isShared ? settings.DATA_DIR : location);
   while (!existsSync(nearest)) nearest = dirname(nearest);
   await advising('Give this user that folder, or set PUTTHROUGH_DATA_DIR', access(nearest, constants.W_OK));
-  if (!existsSync(path)) return `${path} will be made at the first start`;
+  if (!databaseExists(location)) return `${location} will be made at the first start`;
   const count = await advising(
-    'If it is damaged, move it away and use "putthrough restore"',
-    closingAfter(connectDatabase(path), countEntries),
+    isShared
+      ? 'Start PostgreSQL, or check PUTTHROUGH_DATABASE_URL'
+      : 'If it is damaged, move it away and use "putthrough restore"',
+    closingAfter(connectDatabase(location), async (database) =>
+      (await database.introspection.getTables()).length > 0 ? countEntries(database) : 0,
+    ),
   );
   return count > 0 ? `${count} entries` : 'No entries yet. Load them with "putthrough import"';
 }
