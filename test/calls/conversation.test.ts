@@ -22,6 +22,8 @@ beforeAll(async () => {
   server = await startServer({ SEED_FILE: 'none', OPERATOR: '100', RING_SECONDS: 2, DRAIN_SECONDS: 20 });
   await server.api('imports', 'POST', STAFF);
   await server.api('lines/default', 'PATCH', { lastResort: '199' });
+  // Real calls wait for every word.
+  await server.api('prompts/fallback', 'PUT', { text: 'Hold on.' });
 });
 afterAll(() => server.kill());
 

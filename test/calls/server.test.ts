@@ -11,7 +11,12 @@ import { putthrough, startServer } from '../support/server.js';
 
 let server;
 
-beforeAll(async () => (server = await startServer({ OPERATOR: '100' })));
+beforeAll(async () => {
+  server = await startServer({ OPERATOR: '100' });
+  // Real calls wait for every word.
+  for (const name of ['notUnderstood', 'help', 'declined']) await server.api(`prompts/${name}`, 'PUT', { text: 'Sorry?' });
+  await server.api('prompts/greeting', 'PUT', { text: 'Hello, who is it for?' });
+});
 afterAll(() => server.stop());
 
 const openStream = (sourceAddress = '127.0.0.1') => openMediaStream(server, { sourceAddress });
