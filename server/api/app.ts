@@ -43,7 +43,7 @@ const ROUTES = [
 ];
 
 export async function buildApp(services: Services): Promise<FastifyInstance> {
-  const { directory, log } = services;
+  const { changes, log } = services;
   // A query may hold a ticket or a caller's number.
   const req = ({ method, url, ip }: FastifyRequest) => ({ method, path: url.split('?')[0], address: ip });
   const app = Fastify({
@@ -84,8 +84,8 @@ export async function buildApp(services: Services): Promise<FastifyInstance> {
       api.addHook('onRequest', requireUser(services));
       api.addHook('preHandler', async (_request, reply) => {
         void reply.headers({ 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' });
-        // The command line may have imported since the last request.
-        await directory.refresh();
+        // Another node or the command line may have changed something since the last request.
+        await changes.catchUp();
       });
       api.get('/openapi.json', { ...unlisted, config: FOR_REVIEWERS }, () => app.swagger());
       for (const addRoutes of ROUTES) addRoutes(api, services);

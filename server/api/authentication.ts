@@ -54,7 +54,7 @@ export function requireScraper(services: Services): Hook {
     const mayBeProxied = services.twilio !== undefined || PROXY_HEADERS.some((name) => name in headers);
     if (LOOPBACK.test(ip) && LOOPBACK.test(hostname) && !mayBeProxied) return undefined;
     const token = bearerToken(headers.authorization);
-    const user = await signIn(request, reply, token, (hash) => findToken(services, hash, ['admin']));
+    const user = await signIn(request, reply, token, (hash) => findToken(services, hash, ['admin', 'metrics']));
     return user ? undefined : reply;
   };
 }

@@ -7,8 +7,12 @@ const schema = { hide: true };
 
 /** For supervisors, load balancers and Prometheus. */
 export function monitoringRoutes(app: FastifyInstance, services: Services): void {
-  const { attendant } = services;
-  attendant.metrics.gauge('ready', 'One if /readyz is content, and else zero.', () => Number(!attendant.problem));
+  const { attendant, callLog, changes } = services;
+  const { metrics } = attendant;
+  metrics.gauge('ready', 'Whether /readyz is 200.', () => Number(!attendant.problem));
+  metrics.gauge('database_up', 'Whether the database answers.', () => Number(!changes.isAway));
+  metrics.gauge('call_log_backlog_bytes', 'Call records that wait for the database.', () => callLog.backlogBytes);
+  metrics.total('call_log_lost_total', 'Steps of calls that could not be kept.', () => callLog.lostCount);
 
   app.get('/healthz', { schema }, () => ({ status: 'ok' }));
   app.get('/readyz', { schema }, (_request, reply) => {
@@ -16,7 +20,7 @@ export function monitoringRoutes(app: FastifyInstance, services: Services): void
     return problem ? sendProblem(reply, 503, problem) : { status: 'ready' };
   });
   app.get('/metrics', { schema, onRequest: requireScraper(services) }, async (_request, reply) => {
-    const { registry } = attendant.metrics;
+    const { registry } = metrics;
     return reply.type(registry.contentType).send(await registry.metrics());
   });
 }

@@ -14,6 +14,7 @@ import type { CallLog } from '../calls/call-log.js';
 import type { DialPolicy } from '../directory/dial-policy.js';
 import type { Directory } from '../directory/directory.js';
 import type { Lines } from '../lines/lines.js';
+import type { ChangeFeed } from '../store/change-feed.js';
 import type { Database } from '../store/database.js';
 import type { TrialRecognizer } from '../tuning/trial-recognizer.js';
 import type { PromptLibrary } from '../voice/prompt-library.js';
@@ -34,6 +35,7 @@ export type Api = FastifyInstance<
 export interface Services {
   attendant: Pick<Attendant, 'serve' | 'problem' | 'needsGateway' | 'metrics'>;
   database: Database;
+  changes: ChangeFeed;
   directory: Directory;
   dialPolicy: DialPolicy;
   lines: Lines;

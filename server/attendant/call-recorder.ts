@@ -15,7 +15,7 @@ interface TurnDetails {
   isRepeat: boolean | undefined;
 }
 
-/** Writes one call to the call log, pino and the metrics. A write that fails is logged, and never disturbs the call. */
+/** Writes one call to the call log, pino and the metrics. */
 export class CallRecorder {
   readonly log: Logger;
   readonly #callLog: CallLog;
@@ -34,7 +34,7 @@ export class CallRecorder {
     this.#metrics = metrics;
     this.log = log.child({ callId: id });
     this.log.info({ sipCallId }, 'Call started');
-    this.#write(() => callLog.start({ ...this.#call, sipCallId, from }));
+    callLog.start({ ...this.#call, sipCallId, from });
   }
 
   addTurn(turn: Omit<Turn, 'at' | 'replyMs'>, { replyMs, audio, isRepeat }: TurnDetails): void {
@@ -46,7 +46,7 @@ export class CallRecorder {
     this.#write(async () => {
       if (isRepeat) this.#call.turns.pop();
       this.#call.turns.push({ at, ...turn, replyMs: await replyMs });
-      await this.#callLog.addTurn(this.#call, audio);
+      this.#callLog.addTurn(this.#call, audio);
     });
   }
 
@@ -63,7 +63,7 @@ export class CallRecorder {
     this.#update((call) => call.undialled.push({ entry: { id, name }, reason }));
   }
 
-  /** Resolves when everything is written. */
+  /** Resolves when the call log has it all. */
   async end(outcome: Outcome, sip?: SipTrace[]): Promise<void> {
     this.log.info({ outcome }, 'Call ended');
     this.#metrics?.countCall(outcome);
@@ -74,7 +74,7 @@ export class CallRecorder {
   #update(change: (call: DigestedCall) => unknown): void {
     this.#write(() => {
       change(this.#call);
-      return this.#callLog.update(this.#call);
+      this.#callLog.update(this.#call);
     });
   }
 

@@ -56,6 +56,19 @@ export class Metrics {
     });
   }
 
+  /** For a count that is kept elsewhere. */
+  total(name: string, help: string, read: () => number): void {
+    new Counter({
+      name: PREFIX + name,
+      help,
+      registers: [this.registry],
+      collect() {
+        this.reset();
+        this.inc(read());
+      },
+    });
+  }
+
   #counter<const Value extends string>(name: string, help: string, label: string, values: readonly Value[]) {
     const counter = new Counter({ name: PREFIX + name, help, labelNames: [label], registers: [this.registry] });
     // A series that only appears with its first event would hide that event from rate().

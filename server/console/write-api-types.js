@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import openapiTypes, { astToString } from 'openapi-typescript';
 import { pino } from 'pino';
 import { buildApp } from '../../dist/api/app.js';
+import { Metrics } from '../../dist/attendant/metrics.js';
 
 // No request is served, so the routes need no services.
 const app = await buildApp({
   log: pino({ level: 'silent' }),
   gatewayToken: '',
-  attendant: { metrics: { gauge() {} } },
+  attendant: { metrics: new Metrics() },
 });
 await app.ready();
 const document = app.swagger();

@@ -14,8 +14,13 @@ let server;
 beforeAll(async () => {
   server = await startServer({ OPERATOR: '100' });
   // Real calls wait for every word.
-  for (const name of ['notUnderstood', 'help', 'declined']) await server.api(`prompts/${name}`, 'PUT', { text: 'Sorry?' });
-  await server.api('prompts/greeting', 'PUT', { text: 'Hello, who is it for?' });
+  const brief = {
+    greeting: 'Hello, who is it for?',
+    notUnderstood: 'Sorry?',
+    confirmAgain: '{name}?',
+    operator: 'Hold on.',
+  };
+  for (const [name, text] of Object.entries(brief)) await server.api(`prompts/${name}`, 'PUT', { text });
 });
 afterAll(() => server.stop());
 

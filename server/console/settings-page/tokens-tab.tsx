@@ -15,6 +15,7 @@ const ROLES = choicesOf({
   reviewer: 'Reviewer: reads, listens and labels',
   admin: 'Admin: changes anything',
   gateway: 'Gateway: a program that brings calls',
+  metrics: 'Metrics: a program that reads /metrics',
 } satisfies Record<User['role'], string>);
 
 const COLUMNS: Column<User>[] = [
