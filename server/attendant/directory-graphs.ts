@@ -36,13 +36,13 @@ export class DirectoryGraphs {
     const queueBuild = () => {
       if (isQueued) return;
       isQueued = true;
-      this.latest = this.latest.then((previous) => {
+      this.latest = this.latest.then(async (previous) => {
         isQueued = false;
-        this.#lastBuilt = Promise.resolve(previous);
-        return build().catch((error: unknown) => {
+        const built = await build().catch((error: unknown) => {
           log.error(error, 'The changed directory could not be compiled; calls use the one before');
           return previous;
         });
+        return (this.#lastBuilt = Promise.resolve(built));
       });
     };
     directory.on('change', queueBuild);

@@ -22,6 +22,9 @@ const CALLS = 20;
 const SETTLE_MS = Number(process.env.SETTLE_SECONDS ?? 60) * 1000;
 const MS_PER_TICK = 10;
 
+let running;
+process.once('exit', () => running?.kill());
+
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -37,7 +40,7 @@ async function start(settings) {
     env: { ...process.env, ...Object.fromEntries(variables) },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
-  process.once('exit', () => child.kill());
+  running = child;
   for await (const line of createInterface(child.stdout)) {
     if (!line.startsWith('putthrough is ready')) continue;
     child.stdout.resume();
