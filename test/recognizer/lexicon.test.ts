@@ -1,5 +1,7 @@
+import { dictionary } from 'cmu-pronouncing-dictionary';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { arpabetOf } from '../../server/lexicon/cmudict.js';
 import { pronounce } from '../../server/lexicon/pronounce.js';
 import { LearnedSpelling, learnSpelling } from '../../server/lexicon/spelling/learned-spelling.js';
 import { spokenWords } from '../../server/lexicon/words.js';
@@ -83,4 +85,10 @@ test('only the start of an endless word is said', () => {
 
 test('a word in braces is taken as phones', () => {
   expect(spoken('{SH AH0 V AO1 N} Smith')).toEqual(['SH AH V AO N / S M IH TH']);
+});
+
+test('every word of CMUdict is found in the form that the build writes, and nothing beside them', () => {
+  const lost = Object.keys(dictionary).filter((key) => arpabetOf(key) !== dictionary[key].split('#')[0].trim());
+  expect(lost).toEqual([]);
+  expect(['', '!', 'smit h', 'smith(9)', 'constructor()', 'zzzz', '王'].filter(arpabetOf)).toEqual([]);
 });
