@@ -3,8 +3,12 @@ import { join } from 'node:path';
 import { InputError, messageOf } from '../errors.js';
 import type { Settings } from './settings.js';
 
-export function databaseLocation({ DATABASE_URL, DATA_DIR }: Settings): string {
-  return DATABASE_URL ?? join(DATA_DIR, 'putthrough.db');
+export function databaseLocation(settings: Settings): string {
+  return settings.DATABASE_URL ?? sqlitePath(settings);
+}
+
+export function sqlitePath({ DATA_DIR }: Settings): string {
+  return join(DATA_DIR, 'putthrough.db');
 }
 
 export function waitingCallsFolder({ DATA_DIR }: Settings): string {

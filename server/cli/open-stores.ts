@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { TokenStore } from '../access/token-store.js';
@@ -9,7 +10,7 @@ import { Directory } from '../directory/directory.js';
 import { SAMPLE_SOURCE } from '../directory/entry-store.js';
 import { FILE_SOURCE } from '../directory/import/plan.js';
 import { seedDirectory, type Seed } from '../directory/seed.js';
-import { UnavailableError } from '../errors.js';
+import { InputError, UnavailableError } from '../errors.js';
 import { Lines } from '../lines/lines.js';
 import { shippedPath } from '../shipped.js';
 import { ChangeFeed } from '../store/change-feed.js';
@@ -17,7 +18,7 @@ import { openDatabase, type Database } from '../store/database.js';
 import { StoredCopy } from '../store/stored-copy.js';
 import { MINUTE_MS } from '../time.js';
 import { PromptStore } from '../voice/prompt-store.js';
-import { databaseLocation, waitingCallsFolder } from './data-folder.js';
+import { databaseLocation, sqlitePath, waitingCallsFolder } from './data-folder.js';
 import { dialPolicy, type Settings } from './settings.js';
 
 /** Machines that boot together come up in any order. */
@@ -28,7 +29,7 @@ const RETRY_MS = 1000;
 export async function openStores(settings: Settings, log: Logger) {
   const location = databaseLocation(settings);
   const database = await waitForDatabase(location, log);
-  await seedDirectory(database, () => readSeed(settings.SEED_FILE));
+  await seedDirectory(database, () => readSeed(settings));
   const changes = new ChangeFeed(database, log);
   const [tokens, directory, lines, promptStore, privacy, writer] = await Promise.all([
     TokenStore.open(database, changes),
@@ -73,7 +74,15 @@ async function waitForDatabase(location: string, log: Logger): Promise<Database>
   }
 }
 
-async function readSeed(file: string | undefined): Promise<Seed> {
+/** For a database that is new. */
+async function readSeed(settings: Settings): Promise<Seed> {
+  const [file, former] = [settings.SEED_FILE, sqlitePath(settings)];
+  if (settings.DATABASE_URL !== undefined && existsSync(former)) {
+    throw new InputError(
+      `PostgreSQL is empty, and this site's data is in ${former}. Back that up and restore it into PostgreSQL, ` +
+        'as docs/several-machines.md shows; or move it away, to start afresh',
+    );
+  }
   if (file === 'none') return { entries: [], source: FILE_SOURCE };
   // Only a first start needs the readers of files.
   const { readDirectoryFile } = await import('../directory/directory-file.js');

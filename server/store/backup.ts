@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { copyFile, mkdtemp, open, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { sql } from 'kysely';
@@ -27,6 +27,11 @@ export async function backUp(location: string, backupPath: string): Promise<void
 
 /** Only where there is no database, so that it can neither lose one nor pull one from under a running server. */
 export async function restore(backupPath: string, location: string, scratchFolder: string): Promise<void> {
+  if (statSync(`${backupPath}-wal`, { throwIfNoEntry: false })?.size) {
+    throw new InputError(
+      `${backupPath} has its latest changes in a file beside it. Make a backup of it, and restore that`,
+    );
+  }
   const unpack = async (draft: string) => {
     await copyFile(backupPath, draft);
     await closingAfter(connectDatabase(draft), checkIntact);

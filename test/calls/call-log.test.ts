@@ -4,7 +4,7 @@ import { searchCalls } from '../../server/calls/call-search.js';
 import { changePrivacy, eraseCaller, expire } from '../../server/calls/privacy.js';
 import { buildReport } from '../../server/calls/reports.js';
 import { tone } from '../support/audio.js';
-import { scratchCallLog, scratchDatabase } from '../support/directory.js';
+import { beginCall, scratchCallLog, scratchDatabase } from '../support/directory.js';
 
 const named = (id) => id && { id, name: `Name of ${id}` };
 
@@ -13,8 +13,7 @@ async function logCall(
   log,
   { id, startedAt, from = null, to = null, outcome, heard, confidence = 0.5, fsg = heard, reached, audio },
 ) {
-  const call = { id, to, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
-  log.start({ ...call, sipCallId: null, from });
+  const call = beginCall(log, id, { from, to, startedAt });
   if (heard) {
     const speech = {
       decision: 'confirm',
@@ -198,12 +197,9 @@ test('audio expires after 30 days and calls after a year, unless an admin says o
 test("a call's SIP messages are kept within bounds, and are erased with the caller", async () => {
   const database = await scratchDatabase();
   const log = await scratchCallLog(database);
-  const startedAt = new Date().toISOString();
   const messages = (count, text) => Array.from({ length: count }, (_, atMs) => ({ direction: 'sent', atMs, text }));
   const timesKept = async (id, sip) => {
-    const call = { id, to: null, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
-    log.start({ ...call, sipCallId: null, from: '5550100' });
-    log.update({ ...call, outcome: 'hung-up', sip });
+    log.update({ ...beginCall(log, id), outcome: 'hung-up', sip });
     return (await log.get(id)).sip?.map(({ atMs }) => atMs);
   };
   expect(await timesKept('none', [])).toBeUndefined();

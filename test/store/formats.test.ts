@@ -2,6 +2,7 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, statSync } from 'n
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { shippedPath } from '../../server/shipped.js';
+import { restore } from '../../server/store/backup.js';
 import { openDatabase } from '../../server/store/database.js';
 import { MIGRATIONS } from '../../server/store/migrations/index.js';
 import { tone, wavFile } from '../support/audio.js';
@@ -123,6 +124,8 @@ test('a backup made while the server takes changes restores to the same director
   expect((await putthrough(['restore', file], server.settings)).stderr).toContain('is in the way');
 
   const DATA_DIR = join(scratchFolder(), 'data');
+  const inUse = join(server.settings.DATA_DIR, 'putthrough.db');
+  await expect(restore(inUse, join(scratchFolder(), 'new.db'))).rejects.toThrow('latest changes in a file beside it');
   for (const damaged of [readFileSync(file).subarray(0, 100_000), 'text', '']) {
     expect((await putthrough(['restore', scratchFile('bad.db', damaged)], { DATA_DIR })).code).toBe(1);
     expect(existsSync(join(DATA_DIR, 'putthrough.db'))).toBe(false);

@@ -1,8 +1,10 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { lacksPostgres, standInForSqlite, startPostgres } from '../support/postgres.js';
 
-const ALWAYS = ['calls/call-log', 'directory/import', 'api/access'];
+const ALWAYS = ['calls/call-log', 'calls/call-backlog', 'directory/import'];
 const ON_REQUEST = [
+  'api/access',
+  'store/clock',
   'api/entries',
   'api/lines',
   'api/console',

@@ -27,6 +27,13 @@ export async function scratchCallLog(database, { folder = scratchFolder(), limit
   return Object.assign(new CallLog(database, writer), { writer });
 }
 
+/** Starts a call in the log, and returns it. */
+export function beginCall(log, id, { from = '5550100', to = null, startedAt = new Date().toISOString() } = {}) {
+  const call = { id, to, startedAt, outcome: null, transfers: [], undialled: [], label: null, turns: [] };
+  log.start({ ...call, sipCallId: null, from });
+  return call;
+}
+
 export async function scratchDirectory() {
   const database = await scratchDatabase();
   const directory = await Directory.open(database);

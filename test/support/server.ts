@@ -10,11 +10,13 @@ import { standInUrl } from './postgres.js';
 export const GATEWAY_TOKEN = 'a-gateway-token-for-tests';
 export const ADMIN_TOKEN = 'an-admin-token-for-tests';
 
-export function spawnCommand(args, settings) {
+/** A `launcher` is a command that runs the one after it. */
+export function spawnCommand(args, settings, launcher = []) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('PUTTHROUGH_'));
   const all = { DATABASE_URL: standInUrl(settings.DATA_DIR) ?? '', ...settings };
   const own = Object.entries(all).map(([name, value]) => [`PUTTHROUGH_${name}`, String(value)]);
-  const child = spawn(process.execPath, [shippedPath('bin/putthrough.js'), ...args], {
+  const [program, ...words] = [...launcher, process.execPath, shippedPath('bin/putthrough.js'), ...args];
+  const child = spawn(program, words, {
     env: Object.fromEntries([...inherited, ...own]),
   });
   const output = { stdout: '', stderr: '' };
@@ -29,7 +31,7 @@ export async function putthrough(args, settings = {}) {
   return { code, ...output };
 }
 
-export async function startServer(overrides = {}, role) {
+export async function startServer(overrides = {}, role, launcher) {
   const settings = {
     DATA_DIR: scratchFolder(),
     HTTP_PORT: await freePort(),
@@ -39,7 +41,7 @@ export async function startServer(overrides = {}, role) {
     ...overrides,
   };
   if (settings.DATABASE_URL ?? standInUrl(settings.DATA_DIR)) settings.ADMIN_TOKEN ??= ADMIN_TOKEN;
-  const { child, output } = spawnCommand(role ? ['serve', '--role', role] : ['serve'], settings);
+  const { child, output } = spawnCommand(role ? ['serve', '--role', role] : ['serve'], settings, launcher);
   await vi.waitUntil(
     () => output.stdout.includes(role ? 'Attendant started' : 'putthrough is') || child.exitCode !== null,
     30_000,
