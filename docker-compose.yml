@@ -117,6 +117,9 @@ services:
       POSTGRES_PASSWORD: ${CLUSTER_DATABASE_PASSWORD:-}
       # Otherwise anyone on this host would get in with no password.
       POSTGRES_INITDB_ARGS: --auth-host=scram-sha-256
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1]
+      interval: 5s
     volumes:
       - postgres:/var/lib/postgresql/data
 
