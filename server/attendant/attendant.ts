@@ -83,9 +83,9 @@ export class Attendant {
 
   serve(channel: Channel, peer: Peer): void {
     let session: CallSession | undefined;
-    let deadline: NodeJS.Timeout | undefined;
     let isOpen = true;
     let sip: SipTrace[] = [];
+    const deadline = setTimeout(channel.close.bind(channel, 'too-long'), MAX_CALL_MS[peer.kind]);
     const begin = async (start: CallStart) => {
       const waitMs = this.#capacity.reserve();
       if (waitMs === undefined) {
@@ -93,7 +93,6 @@ export class Attendant {
         return;
       }
       this.#calls.add(channel);
-      deadline = setTimeout(channel.close.bind(channel, 'too-long'), MAX_CALL_MS[peer.kind]);
       const [conditions] = await Promise.all([this.#prepare(), waitMs > 0 && sleep(waitMs)]);
       if (!isOpen) return;
       if (this.#isStopping) this.#refuse(channel, 'stopping');
@@ -108,7 +107,9 @@ export class Attendant {
           this.#refuse(channel, 'failed');
         });
       } else if (message.event === 'health') {
-        if (peer.kind === 'gateway') this.#gatewayProblems.set(channel, message.problem);
+        if (peer.kind !== 'gateway') return;
+        this.#gatewayProblems.set(channel, message.problem);
+        clearTimeout(deadline);
       } else if (message.event === 'sip') {
         const { direction, atMs, text } = message.sip;
         if (peer.kind === 'gateway') sip = boundSipTraces([...sip, { direction, atMs, text }]);
@@ -148,6 +149,7 @@ export class Attendant {
 
   #refuse(channel: Channel, reason: Parameters<Metrics['countRefusal']>[0]): void {
     this.metrics.countRefusal(reason);
+    this.#services.log.warn({ reason }, 'Refused a call');
     channel.close(reason);
   }
 

@@ -34,10 +34,8 @@ export class Metrics {
     Object.keys(PEER_FAULTS),
   );
   readonly replySeconds = new Histogram({
-    name: `${PREFIX}reply_seconds`,
-    help: "From the end of a caller's speech until the reply's audio leaves.",
+    ...this.#describe('reply_seconds', "From the end of a caller's speech until the reply's audio leaves."),
     buckets: REPLY_BUCKETS_SECONDS,
-    registers: [this.registry],
   });
 
   constructor() {
@@ -47,9 +45,7 @@ export class Metrics {
   /** `read` is called at each scrape. */
   gauge(name: string, help: string, read: () => number): void {
     new Gauge({
-      name: PREFIX + name,
-      help,
-      registers: [this.registry],
+      ...this.#describe(name, help),
       collect() {
         this.set(read());
       },
@@ -59,9 +55,7 @@ export class Metrics {
   /** For a count that is kept elsewhere. */
   total(name: string, help: string, read: () => number): void {
     new Counter({
-      name: PREFIX + name,
-      help,
-      registers: [this.registry],
+      ...this.#describe(name, help),
       collect() {
         this.reset();
         this.inc(read());
@@ -69,8 +63,12 @@ export class Metrics {
     });
   }
 
+  #describe(name: string, help: string) {
+    return { name: PREFIX + name, help, registers: [this.registry] };
+  }
+
   #counter<const Value extends string>(name: string, help: string, label: string, values: readonly Value[]) {
-    const counter = new Counter({ name: PREFIX + name, help, labelNames: [label], registers: [this.registry] });
+    const counter = new Counter({ ...this.#describe(name, help), labelNames: [label] });
     // A series that only appears with its first event would hide that event from rate().
     for (const value of values) counter.labels(value).inc(0);
     return (value: Value) => {

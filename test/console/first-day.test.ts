@@ -6,7 +6,7 @@ import { startServer } from '../support/server.js';
 // An admin's first day, in order, in Chromium. All speech is synthetic.
 
 const STAFF = 'Mitarbeiter;Durchwahl\nMargaret Sullivan;0412\nGordon Smith;0413\nBad Number;1.5E+10\n';
-const LONGER_THAN_THE_GREETING_MS = 5000;
+const LONGER_THAN_THE_GREETING_MS = 3500;
 
 let server;
 const names = async () => (await server.api('entries')).entries.map(({ name }) => name);
@@ -20,6 +20,8 @@ async function expectTransfer(page, name, extension) {
 
 beforeAll(async () => {
   server = await startServer();
+  // Calls wait for every word.
+  await server.api('prompts/greeting', 'PUT', { text: 'Hello.' });
 });
 afterAll(() => server.stop());
 
