@@ -4,7 +4,7 @@ import { announcing } from '../store/announcements.js';
 import { audit } from '../store/audit-trail.js';
 import { scrubDeletedRows, type Database } from '../store/database.js';
 import { readStoredSetting, writeStoredSetting } from '../store/stored-settings.js';
-import { daysBefore } from '../time.js';
+import { daysAgo } from '../time.js';
 
 const SETTING = 'privacy';
 /** Few enough that a live call's own writes are not kept waiting. */
@@ -39,11 +39,11 @@ export function changePrivacy(database: Database, actor: string, change: Partial
 /** Deletes the audio and the calls that are past their time. */
 export async function expire(database: Database, actor: string, nowMs = Date.now()): Promise<void> {
   const { audioDays, callDays } = await readPrivacy(database);
-  const oldAudio = database.selectFrom('turn_audio').select('call_id').where('at', '<', daysBefore(nowMs, audioDays));
+  const oldAudio = database.selectFrom('turn_audio').select('call_id').where('at', '<', daysAgo(audioDays, nowMs));
   const clips = await deleteGradually(
     database.deleteFrom('turn_audio').where('call_id', 'in', oldAudio.limit(ROWS_A_DELETION)),
   );
-  const calls = callDays === null ? 0 : await deleteCalls(database, 'started_at', '<', daysBefore(nowMs, callDays));
+  const calls = callDays === null ? 0 : await deleteCalls(database, 'started_at', '<', daysAgo(callDays, nowMs));
   if (clips + calls === 0) return;
   await audit(database, actor, { action: 'calls.expire', details: { calls, clips } });
   await scrubDeletedRows(database);

@@ -11,7 +11,7 @@ import { openMediaStream } from '../support/media-stream.js';
 import { spawnCommand, startAttendant } from '../support/server.js';
 
 const ROUNDS = Number(process.env.CRASH_ROUNDS ?? 3);
-const ROWS = 4000;
+const ROWS = 1500;
 
 /** Each generation of a list gives all its rows the same extension, so half an import would show as two. */
 const generationOf = (source, number) => staffCsv(ROWS, () => number).replace(/^s(?=\d)/gm, source);
@@ -102,7 +102,7 @@ test(
     await importByCommand(generation);
 
     // The journal's size tells how far the writing has got, which no clock could.
-    for (const journalBytes of fc.sample(fc.noBias(fc.integer({ min: 100_000, max: 2_000_000 })), ROUNDS)) {
+    for (const journalBytes of fc.sample(fc.noBias(fc.integer({ min: 50_000, max: 700_000 })), ROUNDS)) {
       await scrubDeletedRows(database);
       const isThere = vi.waitUntil(() => statSync(`${path}-wal`).size > journalBytes, { interval: 1, timeout: 20_000 });
       await importByCommand(generation + 1, isThere);

@@ -4,7 +4,7 @@ import { mapGradually } from '../../gradually.js';
 import { audit } from '../../store/audit-trail.js';
 import { batchesOf, type Database } from '../../store/database.js';
 import type { Row } from '../../store/tables.js';
-import { daysBefore } from '../../time.js';
+import { daysAgo } from '../../time.js';
 import { describeChange } from '../edits.js';
 import { changeDirectory, formatStored, parseStored, readEntriesById, writeChanges } from '../entry-store.js';
 import type { Plan } from './plan.js';
@@ -99,7 +99,7 @@ export function undoImport(
 }
 
 export async function forgetOldImports(database: Database, nowMs: number): Promise<void> {
-  await database.deleteFrom('imports').where('at', '<', daysBefore(nowMs, UNDO_DAYS)).execute();
+  await database.deleteFrom('imports').where('at', '<', daysAgo(UNDO_DAYS, nowMs)).execute();
 }
 
 async function findImport(database: Database, id: string): Promise<Row<'imports'>> {
