@@ -15,7 +15,7 @@ export interface CallStep {
   newTurns: Record<number, { mulawBase64?: string }>;
 }
 
-type StoredCall = Pick<Row<'calls'>, 'id' | 'started_at' | 'label_json' | 'outcome'>;
+type StoredCall = Pick<Row<'calls'>, 'id' | 'started_at' | 'ended_at' | 'label_json' | 'outcome'>;
 
 /**
  * Stores the steps of many calls with a few statements and one sync of the disk. Returns those left out because their
@@ -28,7 +28,7 @@ export function writeSteps(database: Database, steps: CallStep[]): Promise<CallS
       transaction,
       steps.map(({ call }) => call.id),
     )
-      .returning(['id', 'started_at', 'label_json', 'outcome'])
+      .returning(['id', 'started_at', 'ended_at', 'label_json', 'outcome'])
       .execute();
     const rows = new Map<string, StoredCall>(stored.map((row) => [row.id, row]));
     const accepted = new Map<string, CallStep>();
@@ -38,6 +38,8 @@ export function writeSteps(database: Database, steps: CallStep[]): Promise<CallS
       const row = rows.get(id);
       const isOwn = !accepted.has(id) && (row ? row.started_at === startedAt : step.start !== undefined);
       const label = JSON.parse(row?.label_json ?? 'null') as Label | null;
+      // After a power cut, a file of steps that were stored long ago may come back.
+      if (isOwn && row?.ended_at && !step.endedAt) continue;
       if (isOwn) accepted.set(id, { ...step, call: { ...step.call, label } });
       else if (step.start) clashing.push(step);
     }

@@ -11,7 +11,7 @@ import { MINUTE_MS } from '../time.js';
 import { Schedule } from './schedule.js';
 import type { Settings } from './settings.js';
 
-const HEARTBEAT_MS = 5000;
+const HEARTBEAT_MS = 3000;
 const EXPIRY_MS = 60 * MINUTE_MS;
 const CLOCK_HAS_LEAPT =
   'The clock has leapt ahead, or the server was off for days, so old calls expire only gradually. ' +

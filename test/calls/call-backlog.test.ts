@@ -47,7 +47,7 @@ test('the backlog is bounded: the oldest calls are kept, and the rest are counte
   expect([await idsIn(database), cutOff.lostCount]).toEqual([['a', 'b'], 3]);
 });
 
-test("a late step undoes no label or erasure, and a taken id or an odd number harms no other call's record", async () => {
+test("a late step undoes no end, label or erasure, and a taken id or an odd number harms no other call's record", async () => {
   const database = await scratchDatabase();
   const log = await scratchCallLog(database);
   const [labelled, erased] = [beginCall(log, 'labelled'), beginCall(log, 'erased', { from: '5550199' })];
@@ -56,6 +56,9 @@ test("a late step undoes no label or erasure, and a taken id or an odd number ha
   await eraseCaller(database, 'test', ['5550199']);
 
   for (const call of [labelled, erased]) log.update({ ...call, outcome: 'hung-up' });
+  await log.flush();
+  log.update(labelled);
+  await log.flush();
   log.update({ ...beginCall(log, 'labelled', { startedAt: '2020-01-01T00:00:00.000Z' }), outcome: 'failed' });
   beginCall(log, 'odd', { from: `\0${Array.from({ length: 500 }, () => crypto.randomUUID()).join()}` });
   log.addTurn({ ...beginCall(log, 'unstorable'), turns: [{ at: null }] }, tone(300, 100));
