@@ -24,7 +24,7 @@ export interface Listener {
 }
 
 /** Audio waits this long for other calls' audio, since a message costs far more than the frame that it carries. */
-const GATHER_MS = 5;
+const GATHER_MS = 10;
 const BACKLOG_SMOOTHING = 0.1;
 
 interface OpenSession {

@@ -6,6 +6,8 @@ import { Recognizer } from '../recognizer.js';
 import type { RecognizerSettings } from '../settings.js';
 import type { FromWorker, ToWorker } from './messages.js';
 
+const IDLE_MS = 10_000;
+
 const port = parentPort!;
 const post = (message: FromWorker) => {
   port.postMessage(message);
@@ -14,6 +16,8 @@ const post = (message: FromWorker) => {
 const settings = workerData as RecognizerSettings;
 const model = await loadAcousticModel(settings);
 const sessions = new Map<number, { decoder: DecoderSession; turn: number }>();
+// An idle thread never collects by itself, and its garbage holds old graphs.
+const idleCollection = setTimeout(() => sessions.size === 0 && globalThis.gc?.(), IDLE_MS).unref();
 post({ type: 'ready' });
 
 // One message at a time, so that a session's audio waits while it is being decoded.
@@ -21,6 +25,7 @@ for await (const [batch] of on(port, 'message') as AsyncIterable<[ToWorker[]]>) 
   const startMs = performance.now();
   for (const message of batch) await serve(message);
   post({ type: 'done', busyMs: performance.now() - startMs });
+  idleCollection.refresh();
 }
 
 async function serve(message: ToWorker): Promise<void> {
