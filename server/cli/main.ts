@@ -82,7 +82,7 @@ program
 
 program
   .command('restore')
-  .description('put a backup into a data folder that has no database')
+  .description('put a backup into a data folder that has no database, or into an empty PostgreSQL database')
   .argument('<file>')
   .action(async (file: string) => (await import('./commands/backup.js')).restoreBackup(file));
 

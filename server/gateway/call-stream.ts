@@ -30,6 +30,7 @@ export class CallStream extends EventEmitter<{
   #sequenceNumber = 0;
   #chunk = 0;
   #sentSamples = 0;
+  readonly #unsent: Uint8Array[] = [];
   #isBinary = false;
   #isStopped = false;
 
@@ -83,13 +84,15 @@ export class CallStream extends EventEmitter<{
   }
 
   send(message: ToAttendant): void {
+    this.#flushAudio();
     sendJson(this.#socket, { ...message, sequenceNumber: String(++this.#sequenceNumber), streamSid: this.#callId });
   }
 
-  sendAudio(mulawBytes: Uint8Array): void {
+  /** Binary audio waits until there are `packetsAtOnce`, or until another message goes. */
+  sendAudio(mulawBytes: Uint8Array, packetsAtOnce: number): void {
     if (this.#isStopped) return;
     if (this.#isBinary) {
-      this.#socket.send(mulawBytes);
+      if (this.#unsent.push(mulawBytes) >= packetsAtOnce) this.#flushAudio();
       return;
     }
     const timestamp = String(Math.round(this.#sentSamples / SAMPLES_PER_MS));
@@ -116,5 +119,9 @@ export class CallStream extends EventEmitter<{
   close(): void {
     this.stop();
     this.#socket.close();
+  }
+
+  #flushAudio(): void {
+    if (this.#unsent.length > 0) this.#socket.send(Buffer.concat(this.#unsent.splice(0)));
   }
 }

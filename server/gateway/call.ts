@@ -24,6 +24,8 @@ export interface CallContext {
   attendant: AttendantAddress;
   transfers: Transfers;
   traces: Traces;
+  /** How many of a caller's packets go to the attendant in one message. */
+  packetsAtOnce(): number;
   log: Logger;
 }
 
@@ -71,7 +73,12 @@ export class Call {
     this.#stream.on('audio', (audio) => {
       if (leg.rtp.playout.queuedMs < MAX_QUEUED_AUDIO_MS) leg.rtp.playout.play(audio);
     });
-    const input = new CallerInput(this.#stream);
+    const input = new CallerInput({
+      sendAudio: (audio) => {
+        this.#stream.sendAudio(audio, context.packetsAtOnce());
+      },
+      sendKey: this.#stream.sendKey.bind(this.#stream),
+    });
     leg.rtp.on('audio', (audio) => {
       if (!this.#isPutThrough) input.audio(audio);
     });

@@ -1,4 +1,4 @@
-import { mulaw, MULAW_SILENCE } from '../audio/g711.js';
+import { MULAW_SILENCE } from '../audio/g711.js';
 import { ToneReader } from './rtp/tones.js';
 
 /** A gateway that turns tones into events lets the start of a tone through before it sends the event. */
@@ -21,7 +21,7 @@ export class CallerInput {
   }
 
   audio(mulawBytes: Uint8Array): void {
-    for (const key of this.#tones.read(mulaw.decode(mulawBytes))) {
+    for (const key of this.#tones.read(mulawBytes)) {
       if (this.#sendsEvents) continue;
       this.#lastTone = { key, atMs: performance.now() };
       this.#receiver.sendKey(key);

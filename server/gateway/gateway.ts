@@ -21,9 +21,13 @@ const UNREGISTER_MS = 2000;
 const HALF_OPEN_MS = 2000;
 /** Lost packets leave a few calls half open for a moment. This many are a flood. */
 const MAX_HALF_OPEN_CALLS = 10;
+/** A message costs both ends more than its audio does. So under load, a reply may come up to 40 ms later. */
+const CALLS_FOR_EACH_PACKET = 40;
+const MAX_PACKETS_AT_ONCE = 3;
 const REPEATED_WARNING_MS = 1000;
 
-export interface GatewayContext extends Trunk, TransferSettings, Omit<CallContext, 'transfers' | 'traces'> {
+export interface GatewayContext
+  extends Trunk, TransferSettings, Omit<CallContext, 'transfers' | 'traces' | 'packetsAtOnce'> {
   /** Bridged calls count too. */
   maxCalls: number;
   /** Without these, there is no registration and no keep-alive. */
@@ -48,7 +52,8 @@ export class Gateway {
 
   /** `peers` are the IPv4 addresses and ranges that may call. */
   constructor(context: GatewayContext, peers: string[]) {
-    this.#context = { ...context, transfers: new Transfers(context), traces: new Traces() };
+    const packetsAtOnce = () => Math.min(MAX_PACKETS_AT_ONCE, Math.ceil(this.#calls.size / CALLS_FOR_EACH_PACKET));
+    this.#context = { ...context, transfers: new Transfers(context), traces: new Traces(), packetsAtOnce };
     this.#health = new HealthReporter(context.attendant, context.log);
     this.#peers = addressRanges(peers);
     if (context.registerSeconds) {

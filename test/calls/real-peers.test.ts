@@ -12,14 +12,15 @@ import { startServer } from '../support/server.js';
 
 const REQUEST = 'can I talk to Margaret Sullivan please';
 
-test.for(['embedded stack', DRACHTIO_KIND])(
+test.concurrent.for(['embedded stack', DRACHTIO_KIND])(
   'baresip asks for a name in synthetic speech and ends up talking to a second baresip, through the %s',
   async (backEnd, context) => {
+    const { expect, onTestFinished } = context;
     needProgram(context, 'baresip');
     const [callerPort, calleePort] = [await freePort(), await freePort()];
     const server = await startServer({
       PBX: `${LOOPBACK}:${calleePort}`,
-      ...(backEnd === DRACHTIO_KIND && (await drachtioSettings()).settings),
+      ...(backEnd === DRACHTIO_KIND && (await drachtioSettings(onTestFinished)).settings),
     });
     onTestFinished(server.stop);
     const callee = startBaresip({ user: '2001', port: calleePort, microphone: tone(700, 30_000) });

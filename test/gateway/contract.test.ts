@@ -225,11 +225,20 @@ describe.each(Object.keys(BACK_ENDS))('the gateway on %s', (name) => {
   test('refuses a caller that is not a listed peer', async () => {
     await usePhone({ address: '127.0.0.2' });
     expect((await phone.invite()).status).toBe(403);
+    // The double answers OPTIONS by itself.
+    if (!name.includes('double')) expect((await phone.ask('OPTIONS')).status).toBe(403);
   });
 
-  test('answers 503 when the attendant does not admit the call', async () => {
+  test("relays nothing: neither a call for another host nor a caller's REFER dials anyone", async () => {
+    phone.target = `sip:+19005550100@${callee.hostPort}`;
+    await connect({ headers: [`Route: <sip:${LOOPBACK}:${backEnd.sipPort};lr>, <sip:${callee.hostPort};lr>`] });
+    expect((await phone.ask('REFER', { headers: [`Refer-To: <sip:1@${callee.hostPort}>`] })).status).toBe(405);
+    expect(callee.received).toEqual([]);
+  });
+
+  test('answers 503 when the attendant turns the call away, as it does when overloaded', async () => {
     const answered = phone.invite();
-    (await attendant.nextCall()).socket.close();
+    (await attendant.nextCall()).socket.close(1013, 'Overloaded');
     expect((await answered).status).toBe(503);
   });
 

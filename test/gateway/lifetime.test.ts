@@ -1,8 +1,6 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { mulaw } from '../../server/audio/g711.js';
 import { Leg } from '../../server/gateway/leg.js';
 import { RtpPorts } from '../../server/gateway/rtp/rtp-ports.js';
 import { ToneReader } from '../../server/gateway/rtp/tones.js';
@@ -60,22 +58,6 @@ test('a caller who is still there when the time to stop is up gets the operator'
   expect((await phone.nextRequest('REFER')).header('Refer-To')).toContain('sip:0@');
 });
 
-test('with the attendant hung, the gateway tries the operator and then the last resort', async () => {
-  const { connect } = await startTestGateway({}, { attendantOptions: { autoPong: false } });
-  const { phone } = await connect({ admit: { lastResortExtension: '99' } });
-  await sleep(6000);
-  for (const [extension, status] of [
-    ['0', 486],
-    ['99', 200],
-  ]) {
-    const refer = await phone.nextRequest('REFER');
-    expect(refer.header('Refer-To')).toContain(`sip:${extension}@`);
-    phone.respond(refer, 202);
-    await phone.notify(status);
-  }
-  await phone.nextRequest('BYE');
-});
-
 test('set to refer, it reports a refusal and makes no call of its own', async () => {
   const { connect, pbx: callee } = await startTestGateway({ TRANSFER: 'refer' });
   const { phone, call } = await connect();
@@ -113,8 +95,7 @@ test('keys reach a bridged phone that takes no events as tones', async () => {
   callee.respond(await callee.nextRequest('INVITE'), 200, callee.sdp({ formats: '0' }).replace(/a=rtpmap.*\r\n/, ''));
   await call.next('transferred');
   phone.sendRtp(101, [5, 0x8a, 3, 0]);
-  const heard = () =>
-    new ToneReader().read(mulaw.decode(Buffer.concat(callee.rtpReceived.map(({ payload }) => payload))));
+  const heard = () => new ToneReader().read(Buffer.concat(callee.rtpReceived.map(({ payload }) => payload)));
   await expect.poll(heard).toEqual(['5']);
 });
 

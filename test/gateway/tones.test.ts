@@ -27,7 +27,7 @@ test('any keys are read once each, however short, quiet, uneven or off pitch the
       press(key, { ...shape, lowAmplitude: level, highAmplitude: level * twist }),
       silence(50),
     ]);
-    const line = mulaw.decode(mulaw.encode(joinSamples([silence(leadMs), ...sounds])));
+    const line = mulaw.encode(joinSamples([silence(leadMs), ...sounds]));
     expect(new ToneReader().read(line).join('')).toBe(keys);
   };
   fc.assert(fc.property(fc.stringMatching(/^[0-9*#]{1,6}$/), pressing, fc.nat(20), check), { numRuns: 500 });
@@ -35,7 +35,7 @@ test('any keys are read once each, however short, quiet, uneven or off pitch the
 
 test('speech, one tone and a click are no keys', async () => {
   const sounds = [await speech('can I talk to Margaret Sullivan in accounts'), tone(697, 300), press('1', { ms: 15 })];
-  expect(new ToneReader().read(joinSamples(sounds))).toEqual([]);
+  expect(new ToneReader().read(mulaw.encode(joinSamples(sounds)))).toEqual([]);
 });
 
 test('a key that comes both as a tone and as an event counts once, and its tone is kept from the recognizer', () => {

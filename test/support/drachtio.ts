@@ -13,8 +13,8 @@ export async function drachtioOptions() {
 export async function startDrachtio(options) {
   if (!process.env.DRACHTIO_BIN) return startDrachtioDouble(options);
   const { sipPort, adminPort, secret, tlsPort, cert, key } = options;
-  const tlsContact = tlsPort ? `<contact>sip:${LOOPBACK}:${tlsPort};transport=tls</contact>` : '';
-  const tlsFlags = tlsPort ? ['--cert-file', cert, '--key-file', key] : [];
+  const tlsContact = tlsPort ? `<contact>sips:${LOOPBACK}:${tlsPort};transport=tls</contact>` : '';
+  const tlsFlags = tlsPort ? ['--cert-file', cert, '--key-file', key, '--chain-file', cert] : [];
   const config = `<drachtio><admin port="${adminPort}" secret="${secret}">${LOOPBACK}</admin><sip><contacts>
     <contact>sip:${LOOPBACK}:${sipPort};transport=udp,tcp</contact>${tlsContact}</contacts></sip></drachtio>`;
   const child = spawn(process.env.DRACHTIO_BIN, ['-f', scratchFile('drachtio.conf.xml', config), ...tlsFlags]);

@@ -7,17 +7,17 @@ import { vi } from 'vitest';
 import { LOOPBACK } from './environment.js';
 
 /** Takes, and waits for, the first item of a list that matches. */
-export function take(list, matches, what) {
+export function take(list, matches, what, timeout = 10_000) {
   const attempt = () => {
     const index = list.findIndex(matches);
     if (index < 0) throw new Error(`No ${what} arrived`);
     return list.splice(index, 1)[0];
   };
-  return vi.waitFor(attempt, { timeout: 10_000, interval: 5 });
+  return vi.waitFor(attempt, { timeout, interval: 5 });
 }
 
-export async function udpSocket(address) {
-  const socket = createSocket('udp4').bind(0, address);
+export async function udpSocket(address, port = 0) {
+  const socket = createSocket('udp4').bind(port, address);
   await once(socket, 'listening');
   return socket;
 }
@@ -112,7 +112,7 @@ export class Phone {
       '',
       body,
     ].join('\r\n');
-    this.sendRaw(text);
+    this.sendRaw((this.lastSent = text));
     return text;
   }
 
@@ -137,8 +137,8 @@ export class Phone {
     this.#learnPeer(request);
   }
 
-  nextRequest(method) {
-    return take(this.received, (message) => message.method === method, method);
+  nextRequest(method, timeoutMs) {
+    return take(this.received, (message) => message.method === method, method, timeoutMs);
   }
 
   finalResponse(method) {

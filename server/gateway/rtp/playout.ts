@@ -1,6 +1,9 @@
 import { MULAW_SILENCE } from '../../audio/g711.js';
 import { FRAME_SAMPLES, SAMPLES_PER_MS } from '../../audio/samples.js';
 
+/** Shared by all calls, so never written to. */
+export const SILENT_FRAME = new Uint8Array(FRAME_SAMPLES).fill(MULAW_SILENCE);
+
 /** μ-law audio waiting to be sent, and marks that say when it has been. */
 export class Playout {
   #queue: (Uint8Array | (() => void))[] = [];
@@ -28,9 +31,18 @@ export class Playout {
   }
 
   nextFrame(): Uint8Array {
-    const frame = new Uint8Array(FRAME_SAMPLES).fill(MULAW_SILENCE);
+    // The usual case needs no copy.
+    const first = this.#queue[0];
+    if (typeof first === 'object' && first.length >= FRAME_SAMPLES) {
+      if (first.length === FRAME_SAMPLES) this.#queue.shift();
+      else this.#queue[0] = first.subarray(FRAME_SAMPLES);
+      this.#queuedSamples -= FRAME_SAMPLES;
+      return first.subarray(0, FRAME_SAMPLES);
+    }
     // Less than a frame with no mark after it is the start of more; padding it now would click.
-    if (this.#queuedSamples < FRAME_SAMPLES && !this.#queue.some((item) => typeof item === 'function')) return frame;
+    if (this.#queuedSamples < FRAME_SAMPLES && !this.#queue.some((item) => typeof item === 'function'))
+      return SILENT_FRAME;
+    const frame = SILENT_FRAME.slice();
     for (let filled = 0, item; filled < FRAME_SAMPLES && (item = this.#queue.shift());) {
       if (typeof item === 'function') {
         item();

@@ -1,9 +1,10 @@
-import { mulaw, MULAW_SILENCE } from '../../audio/g711.js';
-import { FRAME_MS, FRAME_SAMPLES, SAMPLES_PER_MS } from '../../audio/samples.js';
+import { mulaw } from '../../audio/g711.js';
+import { FRAME_MS, SAMPLES_PER_MS } from '../../audio/samples.js';
 import { codecOf } from './codecs.js';
 import { conceal } from './concealment.js';
 import { KeyReader } from './keys.js';
 import type { RtpPacket } from './packet.js';
+import { SILENT_FRAME } from './playout.js';
 import { REORDER_WAIT_MS, ReorderBuffer } from './reorder-buffer.js';
 
 /** After this long with no audio, the far end is taken to be suppressing silence. */
@@ -44,7 +45,7 @@ export class Receiver {
     if (this.#history.length > 0 && nowMs - this.#streamedUntilMs < SILENCE_AFTER_MS) return;
     this.#history = [];
     for (; this.#streamedUntilMs + FRAME_MS <= nowMs; this.#streamedUntilMs += FRAME_MS) {
-      this.#events.onAudio(new Uint8Array(FRAME_SAMPLES).fill(MULAW_SILENCE));
+      this.#events.onAudio(SILENT_FRAME);
     }
   }
 

@@ -25,6 +25,11 @@ export class ReorderBuffer {
     } else if (displacement < 0 || this.#held.has(packet.sequence)) {
       return;
     }
+    if (packet.sequence === this.#expected && this.#held.size === 0) {
+      this.#advance();
+      this.#deliver(packet, 0);
+      return;
+    }
     this.#held.set(packet.sequence, { packet, arrivalMs: nowMs });
     this.#release(0);
   }

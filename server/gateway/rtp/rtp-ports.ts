@@ -1,7 +1,12 @@
-import { createSocket } from 'node:dgram';
+import { createSocket, type SocketOptions } from 'node:dgram';
 import { once } from 'node:events';
 import { MediaClock } from './media-clock.js';
 import { RtpSession } from './rtp-session.js';
+
+/** Every address here is numeric. Node's own lookup would put off each packet until all calls have had their turn. */
+const lookup: SocketOptions['lookup'] = (address, _options, done) => {
+  done(null, address, 4);
+};
 
 /** Opens RTP sessions on the even ports of a range (RFC 3550 section 11). */
 export class RtpPorts {
@@ -25,9 +30,11 @@ export class RtpPorts {
   async open(): Promise<RtpSession | undefined> {
     for (let tries = this.#free.length, port; tries > 0 && (port = this.#free.shift()) !== undefined; tries--) {
       const taken = port;
-      const socket = createSocket('udp4').once('close', () => this.#free.push(taken));
+      const socket = createSocket({ type: 'udp4', lookup }).once('close', () => this.#free.push(taken));
       try {
-        await once(socket.bind(port, this.#address), 'listening');
+        const listening = once(socket, 'listening');
+        socket.bind(port, this.#address);
+        await listening;
         return new RtpSession(socket, this.#clock, this.#publicAddress);
       } catch {
         socket.close();

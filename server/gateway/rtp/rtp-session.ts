@@ -91,18 +91,19 @@ export class RtpSession extends EventEmitter<{ audio: [Uint8Array]; key: [string
     this.#receiver.tick(nowMs);
     this.#sent.timestamp += FRAME_SAMPLES;
     if (remote.isHolding) return;
-    const { timestamp } = this.#sent;
     const audio = this.playout.nextFrame();
-    const payload = remote.codec.fromMulaw(this.#tones.queuedMs > 0 ? this.#tones.nextFrame() : audio);
-    const content = this.#nextKeyPacket(remote) ?? {
-      marker: false,
-      payloadType: remote.codec.payloadType,
-      timestamp,
-      payload,
-    };
+    const sound = remote.codec.fromMulaw(this.#tones.queuedMs > 0 ? this.#tones.nextFrame() : audio);
+    const key = this.#nextKeyPacket(remote);
     // Whoever heard that audio or reached a mark may have ended the call.
     if (this.#isClosed) return;
-    const packet = formatRtp({ ...content, ssrc: this.#sent.ssrc, sequence: this.#sent.sequence++ });
+    const packet = formatRtp({
+      marker: key?.marker ?? false,
+      payloadType: key?.payloadType ?? remote.codec.payloadType,
+      sequence: this.#sent.sequence++,
+      timestamp: key?.timestamp ?? this.#sent.timestamp,
+      ssrc: this.#sent.ssrc,
+      payload: key?.payload ?? sound,
+    });
     const { address, port } = this.#path!.destination;
     this.#socket.send(remote.sdes ? this.#srtpSender!.protect(packet, remote.sdes.suite) : packet, port, address);
   }

@@ -1,9 +1,13 @@
 import { mulaw } from '../../audio/g711.js';
 import { FULL_SCALE, SAMPLE_RATE_HZ, SAMPLES_PER_MS } from '../../audio/samples.js';
+import { MULAW_SAMPLES } from './codecs.js';
 
 /** ITU-T Q.23: a key is the tone of its row and that of its column. */
 const ROWS_HZ = [697, 770, 852, 941];
 const COLUMNS_HZ = [1209, 1336, 1477, 1633];
+const coefficientOf = (hz: number) => 2 * Math.cos((2 * Math.PI * hz) / SAMPLE_RATE_HZ);
+const ROW_COEFFICIENTS = ROWS_HZ.map(coefficientOf);
+const COLUMN_COEFFICIENTS = COLUMNS_HZ.map(coefficientOf);
 const KEYPAD = '123A456B789C*0#D';
 
 /** Two whole blocks fit in the shortest tone, 40 ms, wherever it starts (Q.24 annex A). */
@@ -45,10 +49,10 @@ export class ToneReader {
   }
 
   /** The keys whose press begins in this audio. */
-  read(samples: Int16Array): string[] {
+  read(mulawBytes: Uint8Array): string[] {
     const keys = [];
-    for (let index = 0; index < samples.length; index++) {
-      this.#block[this.#filled++] = samples[index]!;
+    for (let index = 0; index < mulawBytes.length; index++) {
+      this.#block[this.#filled++] = MULAW_SAMPLES[mulawBytes[index]!]!;
       if (this.#filled < BLOCK_SAMPLES) continue;
       this.#filled = 0;
       const key = keyIn(this.#block);
@@ -71,27 +75,30 @@ function keyIn(block: Float32Array): string | undefined {
   for (let index = 0; index < BLOCK_SAMPLES; index++) power += block[index]! * block[index]!;
   power /= BLOCK_SAMPLES;
   if (power < QUIETEST_POWER) return undefined;
-  const column = strongestOf(COLUMNS_HZ, block);
+  const column = strongestOf(COLUMN_COEFFICIENTS, block);
   // Most speech is ruled out here, at half the cost.
   if (column.power * (1 + MAX_TWIST) < MIN_SHARE * power) return undefined;
-  const row = strongestOf(ROWS_HZ, block);
+  const row = strongestOf(ROW_COEFFICIENTS, block);
   const isEven = row.power < MAX_TWIST * column.power && column.power < MAX_TWIST * row.power;
   return isEven && row.power + column.power > MIN_SHARE * power ? KEYPAD[4 * row.index + column.index] : undefined;
 }
 
-function strongestOf(frequenciesHz: number[], block: Float32Array): { index: number; power: number } {
-  const powers = frequenciesHz.map((hz) => {
-    // Goertzel's algorithm.
-    const coefficient = 2 * Math.cos((2 * Math.PI * hz) / SAMPLE_RATE_HZ);
+/** By Goertzel's algorithm. */
+function strongestOf(coefficients: number[], block: Float32Array): { index: number; power: number } {
+  const strongest = { index: 0, power: 0 };
+  for (let tone = 0; tone < coefficients.length; tone++) {
+    const coefficient = coefficients[tone]!;
     let last = 0;
     let beforeLast = 0;
     for (let index = 0; index < BLOCK_SAMPLES; index++) {
-      const next = block[index]! + coefficient * last - beforeLast;
+      const next = block[index]! - beforeLast + coefficient * last;
       beforeLast = last;
       last = next;
     }
-    return (2 * (last * last + beforeLast * beforeLast - coefficient * last * beforeLast)) / block.length ** 2;
-  });
-  const power = Math.max(...powers);
-  return { index: powers.indexOf(power), power };
+    const power = (2 * (last * last + beforeLast * beforeLast - coefficient * last * beforeLast)) / BLOCK_SAMPLES ** 2;
+    if (power <= strongest.power) continue;
+    strongest.index = tone;
+    strongest.power = power;
+  }
+  return strongest;
 }

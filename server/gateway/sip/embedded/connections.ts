@@ -6,6 +6,8 @@ import { after, TRANSACTION_MS } from './timers.js';
 const IDLE_MS = 10 * 60_000;
 /** How many connections may be waiting to prove themselves: so many of peers, and as many again of strangers. */
 const MAX_UNPROVEN = 250;
+/** A message is read anew with each piece. The longest comes in 62 of the smallest TCP segments. */
+const MAX_PIECES = 200;
 const MAX_BACKLOG_BYTES = 1024 * 1024;
 
 export interface TlsSettings {
@@ -110,14 +112,16 @@ export class Connections {
 
   #read(socket: Socket, source: Peer): void {
     let pending: Buffer = Buffer.alloc(0);
+    let pieceCount = 0;
     socket.setNoDelay().setTimeout(IDLE_MS, () => socket.destroy());
     socket.on('data', (chunk: Buffer) => {
       // A keep-alive, and its answer (RFC 5626 section 3.5.1).
       const isPing = pending.length === 0 && chunk.length === 4 && chunk.toString() === '\r\n\r\n';
       if (isPing && socket.writableLength === 0) socket.write('\r\n');
       const rest = this.#events.onBytes(Buffer.concat([pending, chunk]), source);
+      pieceCount = rest && rest.length > chunk.length ? pieceCount + 1 : 0;
       // After a bad message there is no telling where the next one starts.
-      if (rest) pending = rest;
+      if (rest && pieceCount < MAX_PIECES) pending = rest;
       else socket.destroy();
     });
   }
