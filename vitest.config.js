@@ -7,8 +7,12 @@ const OFFLINE = [
   'test/attendant/{dialogue,prompt-set}.test.ts',
   'test/directory/{formats,import,names}.test.ts',
 ];
-/** These mostly wait for SIP's timers. */
-const SIGNALLING = ['test/gateway/*.test.ts', 'test/calls/{drachtio-outage,kamailio}.test.ts'];
+/** These mostly wait for SIP's timers, or for an outage to end. */
+const SIGNALLING = [
+  'test/gateway/*.test.ts',
+  'test/calls/{drachtio-outage,kamailio}.test.ts',
+  'test/deploy/two-nodes.test.ts',
+];
 
 // `npm test` runs one project after another. `.ci/run` runs them side by side, with the offline one at low priority.
 export default defineConfig({

@@ -39,6 +39,8 @@ export class PromptLibrary {
   readonly #voice: PromptVoice;
   /** Held here, since the voice's cache would give them up for names. */
   #prepared = new Map<string, Int16Array>();
+  /** A player encodes the same array only once. */
+  readonly #trimmed = new WeakMap<Int16Array, Int16Array>();
   #preparing: Promise<unknown> = Promise.resolve();
 
   constructor(set: PromptSet, store: Pick<PromptStore, 'text' | 'recording'>, voice: PromptVoice) {
@@ -96,7 +98,9 @@ export class PromptLibrary {
 
   /** Silence before a reply would delay it, and silence around a name would break up its sentence. */
   async #synthesize(words: string): Promise<Int16Array> {
-    return trimmed(await this.#voice.speak(words));
+    const whole = await this.#voice.speak(words);
+    if (!this.#trimmed.has(whole)) this.#trimmed.set(whole, trimmed(whole));
+    return this.#trimmed.get(whole)!;
   }
 }
 

@@ -27,7 +27,7 @@ export class GraphBuilder {
     };
     this.#threads = {
       small: new Piscina({ ...options, minThreads: 1 }),
-      large: new Piscina({ ...options, minThreads: 0, idleTimeout: LARGE_IDLE_MS }),
+      large: new Piscina({ ...options, minThreads: 0, idleTimeout: LARGE_IDLE_MS, niceIncrement: 5 }),
     };
   }
 
