@@ -70,7 +70,8 @@ async function summarize({ calls: pending, atOnce }) {
   return {
     'calls placed': all.length,
     'refused with 503': all.filter(({ status }) => status === 503).length,
-    'failed otherwise': all.filter(({ status }) => status !== 200 && status !== 503).length,
+    'not answered in 15 s': all.filter(({ status }) => status === 408).length,
+    'failed otherwise': all.filter(({ status }) => ![200, 408, 503].includes(status)).length,
     'most at once': atOnce,
     'mean length, s': Number((sum(calls, 'lengthMs') / calls.length / 1000).toFixed(1)),
     'ringing, ms (median / 95%)': spread('ringMs'),

@@ -55,7 +55,10 @@ export async function placeCall(sip, request, { loss = 0, jitterMs = 0 } = {}) {
   let phase = 'greeting';
   let [lastWordMs, sinceMs] = [undefined, answeredMs];
   let firstTimestamp, speechStartMs, repliedMs;
-  /** When each packet came, less its place in the stream. The least of them stands for "on time". */
+  /**
+   * When each packet came, less its place in the stream. The least stands for "on time", so a stall that the gateway
+   * never makes up leaves the rest of the call late.
+   */
   const offsetsMs = [];
   socket.on('message', (packet) => {
     const nowMs = performance.now();
