@@ -26,6 +26,9 @@ export class UnavailableError extends InputError {}
 
 export class DiskFullError extends UnavailableError {}
 
+/** The database refuses our user or password, or has no such name. */
+export class LoginError extends UnavailableError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,14 +1,5 @@
 import { Piscina } from 'piscina';
-import {
-  ConflictError,
-  InputError,
-  NotFoundError,
-  PeerError,
-  StaleError,
-  TooLargeError,
-  DiskFullError,
-  UnavailableError,
-} from '../errors.js';
+import * as errors from '../errors.js';
 import { shippedPath } from '../shipped.js';
 import type { Database } from '../store/database.js';
 import { MINUTE_MS } from '../time.js';
@@ -31,8 +22,6 @@ export interface JobRequest {
 /** An error loses its class between threads, so a refusal travels as data. */
 export type JobAnswer = { result: unknown } | { refusal: { className: string; message: string; field?: string } };
 
-const REFUSALS = [NotFoundError, ConflictError, StaleError, TooLargeError, PeerError, UnavailableError, DiskFullError];
-
 /** Runs the API's heavy work on threads that give way to calls, each job with its own connection to the database. */
 export class Jobs {
   readonly #databaseLocation: string;
@@ -53,7 +42,8 @@ export class Jobs {
     const answer = await this.#threads.run({ databaseLocation: this.#databaseLocation, name, parameters });
     if ('result' in answer) return answer.result as ResultOf<Name>;
     const { className, message, field } = answer.refusal;
-    throw new (REFUSALS.find((refusal) => refusal.name === className) ?? InputError)(message, field);
+    const classes: Record<string, unknown> = errors;
+    throw new ((classes[className] ?? errors.InputError) as typeof errors.InputError)(message, field);
   }
 
   close(): Promise<void> {

@@ -1,8 +1,8 @@
 import { DEFAULT_MIGRATION_TABLE, Kysely, Migrator, PostgresIntrospector, sql } from 'kysely';
-import { InputError, messageOf, UnavailableError } from '../errors.js';
+import { InputError, LoginError, messageOf, UnavailableError } from '../errors.js';
 import { describeLocation, isPostgresUrl } from './location.js';
 import { MIGRATIONS } from './migrations/index.js';
-import { LoginError, postgresDialect } from './postgres-dialect.js';
+import { postgresDialect } from './postgres-dialect.js';
 import { sqliteDialect } from './sqlite-dialect.js';
 import type { Tables } from './tables.js';
 

@@ -1,6 +1,6 @@
 import { PostgresDialect, type Dialect, type PostgresPool, type PostgresPoolClient } from 'kysely';
 import type { ClientConfig, DatabaseError, PoolClient } from 'pg';
-import { DiskFullError, messageOf, UnavailableError } from '../errors.js';
+import { DiskFullError, LoginError, messageOf, UnavailableError } from '../errors.js';
 import { MINUTE_MS } from '../time.js';
 
 const MAX_CONNECTIONS = 8;
@@ -47,8 +47,6 @@ export function postgresDialect(url: string, { isPatient = false } = {}): Dialec
     },
   });
 }
-
-export class LoginError extends UnavailableError {}
 
 /** After an outage or a timeout the connection is in no known state: it is not even asked to roll back. */
 function guarded(client: PoolClient): PostgresPoolClient {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { placeTestCall } from '../../server/gateway/test-caller.js';
@@ -127,6 +128,9 @@ ${config}`);
     await call.finishPrompt();
     for (const digit of '7001#') call.send('dtmf', { digit });
     expect(await call.transfer()).toBe('7001');
+    await expect
+      .poll(() => readdirSync(join(a.settings.DATA_DIR, 'waiting-calls')))
+      .toContainEqual(expect.stringMatching(/json$/));
     postgres.thaw();
     expect(await call.hangUp()).toMatchObject({ outcome: 'transferred', turns: [{ keys: '7001#' }] });
   });

@@ -1,5 +1,6 @@
 import { copyFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { LdapSync } from '../../server/api/ldap-sync.js';
@@ -126,7 +127,7 @@ describe.skipIf(lacksPostgres)('PostgreSQL', () => {
 
   test('one node syncs with LDAP for all, and another takes over when it stops', async () => {
     const database = await open(postgres.createDatabase());
-    const jobs = { run: async () => ({ counts: { added: 1 } }) };
+    const jobs = { run: () => sleep(2, { counts: { added: 1 } }) };
     const [one, two] = [1, 2].map(() => new LdapSync({ url: 'ldap://ldap.example.com' }, jobs, database));
     const tick = async (node) => (await node.isDue()) && Boolean(await node.run({}));
     const synced = [];
