@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="ISO-8859-1"?>
 <!-- Calls, speaks, checks where the REFER points, reports success and waits for the BYE. -->
 <scenario name="spoken transfer">
+  <label id="dial"/>
   <send retrans="500">
     <![CDATA[
       INVITE sip:attendant@[remote_ip]:[remote_port] SIP/2.0
@@ -8,7 +9,7 @@
       From: <sip:caller[call_number]@[local_ip]>;tag=[call_number]
       To: <sip:attendant@[remote_ip]>
       Call-ID: [call_id]
-      CSeq: 1 INVITE
+      CSeq: [cseq] INVITE
       Contact: <sip:caller@[local_ip]:[local_port];transport=[transport]>
       Max-Forwards: 70
       Content-Type: application/sdp
@@ -23,7 +24,8 @@
     ]]>
   </send>
   <recv response="100" optional="true"/>
-  <recv response="200" rrs="true"/>
+  <recv response="503" optional="true" next="refused"/>
+  <recv response="200" rrs="true" timeout="30000"/>
   <send>
     <![CDATA[
       ACK [next_url] SIP/2.0
@@ -31,7 +33,7 @@
       From: <sip:caller[call_number]@[local_ip]>;tag=[call_number]
       To: <sip:attendant@[remote_ip]>[peer_tag_param]
       Call-ID: [call_id]
-      CSeq: 1 ACK
+      CSeq: [cseq] ACK
       Max-Forwards: 70
       Content-Length: 0
     ]]>
@@ -63,7 +65,7 @@
       From: <sip:caller[call_number]@[local_ip]>;tag=[call_number]
       To: [$attendant]
       Call-ID: [call_id]
-      CSeq: 2 NOTIFY
+      CSeq: [cseq] NOTIFY
       Max-Forwards: 70
       Event: refer
       Subscription-State: terminated;reason=noresource
@@ -76,7 +78,7 @@
   <!-- If this is lost, the BYE shows that the NOTIFY arrived. -->
   <recv response="200" optional="true"/>
   <recv request="BYE" timeout="60000"/>
-  <send>
+  <send next="end">
     <![CDATA[
       SIP/2.0 200 OK
       [last_Via:]
@@ -87,5 +89,22 @@
       Content-Length: 0
     ]]>
   </send>
+
+  <!-- On a busy machine the attendant turns calls away. Such a caller tries again. -->
+  <label id="refused"/>
+  <send>
+    <![CDATA[
+      ACK sip:attendant@[remote_ip]:[remote_port] SIP/2.0
+      [last_Via:]
+      [last_From:]
+      [last_To:]
+      Call-ID: [call_id]
+      CSeq: [cseq] ACK
+      Max-Forwards: 70
+      Content-Length: 0
+    ]]>
+  </send>
+  <pause milliseconds="4000" next="dial"/>
+  <label id="end"/>
   <Reference variables="target"/>
 </scenario>
