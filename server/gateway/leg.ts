@@ -6,6 +6,7 @@ import { LocalDescription, readRemoteMedia, type RemoteMedia } from './rtp/sdp.j
 import { isTooBrief, SessionTimer, TOO_BRIEF } from './session-timer.js';
 import {
   ALLOWED_METHODS,
+  isSuccess,
   sdpContent,
   type Content,
   type Dialog,
@@ -27,8 +28,7 @@ export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; 
     onEnd: this.hangUp.bind(this),
   };
   readonly #sessionTimer = new SessionTimer({
-    refresh: (method, headers) =>
-      this.request(method, method === 'INVITE' ? sdpContent(this.#description.latest(), headers) : { headers }),
+    refresh: this.#refresh.bind(this),
     hangUp: this.hangUp.bind(this),
   });
   #dialog: Dialog | undefined;
@@ -75,10 +75,10 @@ export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; 
   /** Resolves to the final SIP status. Hanging up meanwhile cancels the call. */
   async dial(signalling: Signalling, call: Omit<OutgoingCall, 'offer' | 'cancel'>): Promise<number> {
     const outgoing = { ...call, offer: this.#description.firstOffer(this.#isEncrypted), cancel: this.ended };
-    const { status, response, answered } = await signalling.dial(outgoing, this.#dialogEvents);
+    const { status, response, dialog } = await signalling.dial(outgoing, this.#dialogEvents);
     this.#signallingAddress = response?.source.address;
-    this.#adopt(answered?.dialog);
-    if (!answered || this.#takeAnswer(answered.answer)) return status;
+    this.#adopt(dialog);
+    if (!dialog || this.#takeAnswer(response?.body ?? '')) return status;
     this.hangUp();
     return 488;
   }
@@ -94,6 +94,14 @@ export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; 
     this.#sessionTimer.stop();
     this.rtp.close();
     this.emit('end');
+  }
+
+  async #refresh(method: string, headers: Content['headers']): Promise<number> {
+    if (method !== 'INVITE') return this.request(method, { headers });
+    const reply = await this.#dialog?.request(method, sdpContent(this.#description.latest(), headers));
+    // The answer may have a new port or key, though our offer has not changed.
+    if (reply?.response && isSuccess(reply.status)) this.#takeAnswer(reply.response.body);
+    return reply?.status ?? 481;
   }
 
   #adopt(dialog: Dialog | undefined): void {

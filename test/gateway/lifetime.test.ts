@@ -157,6 +157,13 @@ test.each([
   expect(leg.ended.aborted).toBe(true);
 });
 
+test('audio follows the answer to our own refresh', async () => {
+  const { phone, pass } = await answeredLeg(['Session-Expires: 90']);
+  await pass(45);
+  phone.respond(await phone.nextRequest('INVITE'), 200, phone.sdp({ formats: '8' }));
+  await expect.poll(() => phone.rtpReceived.at(-1).payloadType).toBe(8);
+});
+
 test('a far end that sends no RTP is asked, and the call ends only if it has gone', async () => {
   const { phone, leg, pass } = await answeredLeg([]);
   await pass(1);

@@ -123,9 +123,9 @@ export async function startDrachtioDouble({ sipPort, adminPort, secret, tlsPort,
       ['OK', ...meta('application', call, id, dialogId)],
       text(`${method} ${call.uri} SIP/2.0`, method, call, content),
     );
-    const respond = ({ status, response }, body) => {
+    const respond = ({ status, response }) => {
       const headers = response && { ...passedHeaders(response), Contact: response.header('Contact') };
-      const message = text(`SIP/2.0 ${status} Reason`, method, call, { headers, body });
+      const message = text(`SIP/2.0 ${status} Reason`, method, call, { headers, body: response?.body });
       write(app, ['sip', ...meta('network', response ?? call, id, call.callId)], message);
     };
     if (dialogId) return respond(await dialog.request(method, content));
@@ -144,8 +144,8 @@ export async function startDrachtioDouble({ sipPort, adminPort, secret, tlsPort,
       { uri: call.uri, offer: body, callId: call.callId, cancel: cancel.signal },
       dialogEvents(call),
     );
-    dialogs.set(call.callId, { call, dialog: result.answered?.dialog });
-    respond(result, result.answered?.answer);
+    dialogs.set(call.callId, { call, dialog: result.dialog });
+    respond(result);
   }
 
   function obey(socket, frame) {

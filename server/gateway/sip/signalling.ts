@@ -22,6 +22,7 @@ export interface Reply {
   status: number;
   response?: {
     source: Peer;
+    body: string;
     /** Repeated headers are joined by commas. */
     header(name: string): string | undefined;
     /** As it was sent. */
@@ -82,7 +83,8 @@ export interface OutgoingCall {
 }
 
 export interface DialResult extends Reply {
-  answered?: { dialog: Dialog; answer: string };
+  /** If it was answered. */
+  dialog?: Dialog | undefined;
 }
 
 export interface SignallingEvents {

@@ -157,12 +157,11 @@ export class DrachtioSignalling implements Signalling {
     const result = await this.#whileConnected((finish) => {
       const options = { localSdp: offer, headers, proxy: this.#phoneSystem.proxyUri };
       this.#srf.createUAC(uri, options, { cbRequest }, (error, dialog) => {
-        const answered = dialog && { dialog: this.#adopt(dialog, events), answer: dialog.remote.sdp ?? '' };
-        finish({ ...replyOf(error, dialog?.res), answered });
+        finish({ ...replyOf(error, dialog?.res), dialog: dialog && this.#adopt(dialog, events) });
       });
     });
     cancel.removeEventListener('abort', sendCancel);
-    if (cancel.aborted) result.answered?.dialog.hangUp();
+    if (cancel.aborted) result.dialog?.hangUp();
     return cancel.aborted ? { status: 487 } : result;
   }
 

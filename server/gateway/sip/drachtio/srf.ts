@@ -11,6 +11,7 @@ type Callback<Result> = (error: SrfError | null, result?: Result) => void;
 
 interface SrfMessage {
   raw: string;
+  body?: string;
   source_address: string;
   /** A number, but as text. */
   source_port: string;
@@ -21,7 +22,6 @@ interface SrfMessage {
 export interface SrfRequest extends SrfMessage, EventEmitter {
   method: string;
   uri: string;
-  body?: string;
   cancel(): void;
 }
 
@@ -32,7 +32,6 @@ export interface SrfResponse extends SrfMessage {
 }
 
 export interface SrfDialog extends EventEmitter {
-  remote: { sdp?: string };
   /** The response that set it up. */
   res: SrfResponse;
   /** Calls back for provisional responses too. */
@@ -95,7 +94,7 @@ export function replyOf(error: SrfError | null, response = error?.res): Reply {
   const request = { uri: response.req.uri, header: (name: string) => response.req.get(name) };
   return {
     status: response.status,
-    response: { source: sourceOf(response), header: (name) => response.get(name), request },
+    response: { source: sourceOf(response), body: response.body ?? '', header: (name) => response.get(name), request },
   };
 }
 

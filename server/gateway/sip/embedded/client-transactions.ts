@@ -16,10 +16,6 @@ import type { Transport } from './transport.js';
 /** Marks a branch as unique (RFC 3261 section 8.1.1.7). */
 const BRANCH_COOKIE = 'z9hG4bK';
 
-export interface Outcome extends Reply {
-  body?: string;
-}
-
 type Sender = Pick<Transport, 'send' | 'ownAddress'>;
 
 interface InviteOptions {
@@ -47,22 +43,22 @@ export class ClientTransactions {
     return { ...request, headers: [['Via', via], ['Max-Forwards', '70'], ...request.headers] };
   }
 
-  send(request: SipRequest, peer: Peer, invite?: InviteOptions): Promise<Outcome> {
+  send(request: SipRequest, peer: Peer, invite?: InviteOptions): Promise<Reply> {
     return this.#run(this.withVia(request, peer), peer, invite);
   }
 
-  #run(request: SipRequest, peer: Peer, invite?: InviteOptions): Promise<Outcome> {
+  #run(request: SipRequest, peer: Peer, invite?: InviteOptions): Promise<Reply> {
     return new Promise((resolve) => {
       const key = keyOf(request);
       let state: 'trying' | 'proceeding' | 'done' = 'trying';
-      const finish = (outcome: Outcome) => {
+      const finish = (reply: Reply) => {
         if (state === 'done') return;
         state = 'done';
         stopRetransmitting();
         stopWaiting();
         // An INVITE's final response is repeated until our ACK gets through.
         after(invite ? TRANSACTION_MS : 0, () => this.#receivers.delete(key));
-        resolve(outcome);
+        resolve(reply);
       };
       const send = () => {
         this.#transport.send(request, peer, ({ message }) => {
@@ -86,7 +82,7 @@ export class ClientTransactions {
         if (response.status >= 200) {
           if (response.status < 300) invite?.onSuccess(response, source);
           else if (invite) this.#transport.send(sameTransaction('ACK', request, response), peer);
-          finish(outcomeOf(request, response, source));
+          finish(replyOf(request, response, source));
         } else if (state === 'trying') {
           state = 'proceeding';
           stopRetransmitting();
@@ -105,12 +101,12 @@ export class ClientTransactions {
   }
 }
 
-function outcomeOf(request: SipRequest, response: SipResponse, source: Peer): Outcome {
+function replyOf(request: SipRequest, response: SipResponse, source: Peer): Reply {
   return {
     status: response.status,
-    body: response.body,
     response: {
       source,
+      body: response.body,
       header: (name) => joinedHeaderOf(response, name),
       request: { uri: request.uri, header: (name) => joinedHeaderOf(request, name) },
     },

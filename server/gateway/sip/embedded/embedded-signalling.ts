@@ -15,7 +15,7 @@ import {
   type Signalling,
   type SignallingEvents,
 } from '../signalling.js';
-import { ClientTransactions, type Outcome } from './client-transactions.js';
+import { ClientTransactions } from './client-transactions.js';
 import { contactUriOf, EmbeddedDialog, type DialogState } from './embedded-dialog.js';
 import { dialogId, randomToken, tagOf } from './identifiers.js';
 import {
@@ -76,7 +76,7 @@ export class EmbeddedSignalling implements Signalling {
     const answerers = new Map<string, EmbeddedDialog>();
     let localSequence = 0;
 
-    const { body = '', ...reply } = await this.#phoneSystem.authorizing<Outcome>('INVITE', async (credentials) => {
+    const reply = await this.#phoneSystem.authorizing<Reply>('INVITE', async (credentials) => {
       if (cancel.aborted) return { status: 487 };
       const onSuccess = (response: SipResponse, source: Peer) => {
         const id = dialogId(response, localTag, tagOf(response, 'To'));
@@ -99,7 +99,7 @@ export class EmbeddedSignalling implements Signalling {
     });
     const [dialog] = answerers.values();
     if (cancel.aborted) return { status: 487 };
-    return dialog ? { ...reply, answered: { dialog, answer: body } } : reply;
+    return { ...reply, dialog };
   }
 
   async request(method: string, uri: string, headers: Headers): Promise<Reply> {
