@@ -24,6 +24,9 @@ const MAX_HALF_OPEN_CALLS = 10;
 /** A message costs both ends more than its audio does. So under load, a reply may come up to 40 ms later. */
 const CALLS_FOR_EACH_PACKET = 40;
 const MAX_PACKETS_AT_ONCE = 3;
+/** With fewer, whatever makes audio late is not the calls, and refusing one would help nobody. */
+const MIN_CALLS_TO_SHED = 20;
+const OVERLOADED = 'the audio of the calls in hand is leaving late';
 const REPEATED_WARNING_MS = 1000;
 
 export interface GatewayContext
@@ -113,15 +116,28 @@ export class Gateway {
     await this.#context.signalling.close();
   }
 
+  get #isOverloaded(): boolean {
+    return this.#calls.size >= MIN_CALLS_TO_SHED && this.#context.rtpPorts.clock.isLate;
+  }
+
   #whyUnavailable(): string | undefined {
     if (this.#isClosed) return 'we are stopping';
+    if (this.#isOverloaded) return OVERLOADED;
     return this.#calls.size >= this.#context.maxCalls ? 'there are PUTTHROUGH_MAX_CALLS already' : undefined;
   }
 
   async #take(incoming: IncomingCall): Promise<void> {
     const { traces, log } = this.#context;
+    const hasFreedPorts = this.#dropHalfOpenCalls();
+    // Before any other work, so that a refusal is cheap.
+    if (this.#isOverloaded) {
+      this.#refuse(incoming, [503, OVERLOADED]);
+      return;
+    }
     const trace = new CallTrace(incoming.text);
     traces.follow(incoming.callId, trace);
+    // A socket closes a moment later.
+    if (hasFreedPorts) await nextTurn();
     const refusal =
       this.#whyUnacceptable(incoming) ??
       (await this.#admit(incoming, trace).catch((error: unknown): Refusal => {
@@ -129,8 +145,11 @@ export class Gateway {
         return [500, 'it met an error'];
       }));
     if (!refusal) return;
-    const [status, reason, content] = refusal;
     traces.forget(trace);
+    this.#refuse(incoming, refusal);
+  }
+
+  #refuse(incoming: IncomingCall, [status, reason, content]: Refusal): void {
     this.#warnOfRefusal(reason, incoming.source);
     incoming.reject(status, content);
   }
@@ -150,8 +169,6 @@ export class Gateway {
   }
 
   async #admit(incoming: IncomingCall, trace: CallTrace): Promise<Refusal | undefined> {
-    // Their ports are free a moment later.
-    if (this.#dropHalfOpenCalls()) await nextTurn();
     const rtp = await this.#context.rtpPorts.open();
     const unavailable = incoming.cancelled.aborted ? 'it was cancelled' : this.#whyUnavailable();
     if (!rtp || unavailable) {

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { connect as connectTcp, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { MediaClock } from '../../server/gateway/rtp/media-clock.js';
 import { EmbeddedDialog } from '../../server/gateway/sip/embedded/embedded-dialog.js';
 import { PhoneSystem } from '../../server/gateway/sip/phone-system.js';
 import { DRACHTIO_KIND } from '../support/drachtio.js';
@@ -10,6 +11,9 @@ import { startTestGateway } from '../support/gateway.js';
 import { udpSocket } from '../support/phone.js';
 
 const many = (count, make) => Promise.all(Array.from({ length: count }, make));
+
+/** Others' load on the machine must not decide which calls are taken. */
+const isLate = vi.spyOn(MediaClock.prototype, 'isLate', 'get').mockReturnValue(false);
 
 test.concurrent('with the attendant hung, the gateway tries the operator and then the last resort', async (context) => {
   const options = { attendantOptions: { autoPong: false }, onFinished: context.onTestFinished };
@@ -116,6 +120,17 @@ test('200 calls at once are all answered and heard, with their audio in order be
     await call.next('dtmf');
     expect(Buffer.concat(call.frames).includes(Buffer.alloc(160, 0x90))).toBe(true);
   }
+});
+
+test('while its audio leaves late it refuses new calls, unless it has only a few, and then it recovers', async () => {
+  const { connect, newPhone } = await startTestGateway();
+  onTestFinished(() => isLate.mockReturnValue(false));
+  isLate.mockReturnValue(true);
+  for (let count = 0; count < 20; count++) expect((await connect()).response.status).toBe(200);
+  const phone = await newPhone();
+  expect([(await phone.ask('OPTIONS')).status, (await phone.invite()).status]).toEqual([503, 503]);
+  isLate.mockReturnValue(false);
+  expect((await connect()).response.status).toBe(200);
 });
 
 test.each(['UDP', 'TCP'])('with its %s port in use it says so, and keeps no other', async (kind) => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { mulaw } from '../../server/audio/g711.js';
+import { MediaClock } from '../../server/gateway/rtp/media-clock.js';
 import { formatRtp, parseRtp } from '../../server/gateway/rtp/packet.js';
 import { Receiver } from '../../server/gateway/rtp/receiver.js';
 import { LocalDescription, readRemoteMedia } from '../../server/gateway/rtp/sdp.js';
@@ -93,6 +94,30 @@ test('a press whose first packet is lost is one key', () => {
   expect(
     receive([audio(1, 1), false, event(3, 320, 11, false), ...[4, 5, 6].map((n) => event(n, 320, 11, true))]).keys,
   ).toBe('#');
+});
+
+test('the clock is late after a second of stalls, but not after one, nor a second after the last', () => {
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  let nowMs = 1000;
+  vi.spyOn(performance, 'now').mockImplementation(() => nowMs);
+  onTestFinished(() => (vi.useRealTimers(), vi.restoreAllMocks()));
+  const clock = new MediaClock();
+  clock.subscribe(() => undefined);
+  const isLateAfter = (tickCount, gapMs) => {
+    for (let tick = 0; tick < tickCount; tick++) {
+      nowMs += gapMs;
+      vi.advanceTimersToNextTimer();
+    }
+    return clock.isLate;
+  };
+  const steps = [
+    [50, 20],
+    [1, 250],
+    [50, 20],
+    [4, 250],
+    [50, 20],
+  ];
+  expect(steps.map((step) => isLateAfter(...step))).toEqual([false, false, false, true, false]);
 });
 
 test("an answer takes the caller's first codec and declines its other streams in place", () => {

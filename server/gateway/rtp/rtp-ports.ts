@@ -14,7 +14,7 @@ export class RtpPorts {
   readonly #publicAddress: string;
   /** Longest unused first, so that the stray packets of one call do not reach the next. */
   readonly #free: number[] = [];
-  readonly #clock = new MediaClock();
+  readonly clock = new MediaClock();
 
   constructor(address: string, { first, last }: { first: number; last: number }, publicAddress = address) {
     this.#publicAddress = publicAddress;
@@ -35,7 +35,7 @@ export class RtpPorts {
         const listening = once(socket, 'listening');
         socket.bind(port, this.#address);
         await listening;
-        return new RtpSession(socket, this.#clock, this.#publicAddress);
+        return new RtpSession(socket, this.clock, this.#publicAddress);
       } catch {
         socket.close();
       }
