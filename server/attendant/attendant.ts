@@ -15,6 +15,7 @@ import { PEER_FAULTS, type Channel, type CloseReason } from './channel.js';
 import type { DirectoryGraphs } from './directory-graphs.js';
 import { LoopGuard } from './loop-guard.js';
 import { Metrics } from './metrics.js';
+import { WorkMeter } from './work-meter.js';
 
 /** A gateway has its own limit, which should come first; nothing else would end the others' forgotten calls. */
 const MAX_CALL_MS = { browser: 10 * MINUTE_MS, twilio: 10 * MINUTE_MS, gateway: 30 * MINUTE_MS };
@@ -50,6 +51,7 @@ export class Attendant {
   /** Those that wait to be admitted, too. */
   readonly #calls = new Set<Channel>();
   readonly #loops = new LoopGuard();
+  readonly #voiceMeter = new WorkMeter();
   readonly #capacity: Capacity;
   #isStopping = false;
 
@@ -59,6 +61,7 @@ export class Attendant {
     const { decoders } = services;
     const capacity = (this.#capacity = new Capacity({
       decoders,
+      voice: this.#voiceMeter,
       countCalls: () => this.#calls.size,
       loopBusyMs: () => performance.eventLoopUtilization().active,
     }));
@@ -187,6 +190,7 @@ export class Attendant {
     const { decoders, callLog, log } = this.#services;
     if (!decoders.isReady) throw new Error(NO_DECODER);
     const recorder = new CallRecorder(start, callLog, log, this.metrics);
-    return new CallSession({ ...admission, recorder, send: channel.send.bind(channel) }, this.#services);
+    const send = channel.send.bind(channel);
+    return new CallSession({ ...admission, recorder, send, voiceMeter: this.#voiceMeter }, this.#services);
   }
 }

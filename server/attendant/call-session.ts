@@ -37,6 +37,7 @@ import type { LoopCheck } from './loop-guard.js';
 import { PromptPlayer } from './prompt-player.js';
 import { openingOf, Script, type Sentence } from './script.js';
 import { TurnInterpreter, type InterpreterServices } from './turn-interpreter.js';
+import type { WorkMeter } from './work-meter.js';
 
 /** The name is the last word of its announcement, and the caller needs a moment to say no to it. */
 const TIME_TO_CANCEL_MS = 700;
@@ -60,6 +61,7 @@ export interface Admission {
 export interface SessionCall extends Admission {
   recorder: CallRecorder;
   send: (message: ToGateway) => void;
+  voiceMeter?: WorkMeter;
 }
 
 /** A spoken turn, for the call log. `endedMs` is on the clock of `performance.now()`. */
@@ -212,12 +214,13 @@ export class CallSession {
     const pieces = [...this.#script.piecesOf(sentences), ...(canCancel ? [pause(TIME_TO_CANCEL_MS, '')] : [])];
     this.#echo.startPrompt(canCancel);
     const sentMs = new Promise<number | null>((resolve) => {
-      void this.#player
+      const sent = this.#player
         .play(pieces, () => {
           resolve(performance.now());
         })
         .catch(this.#fail.bind(this, 'A prompt could not be spoken'))
         .finally(resolve.bind(null, null));
+      this.#call.voiceMeter?.track(sent);
     });
     const { previous, current } = this.#prompts;
     this.#prompts = { previous: replacesReply ? previous : current, current: textOf(pieces), sentMs };

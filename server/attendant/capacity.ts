@@ -1,11 +1,14 @@
 import type { DecoderPool } from '../recognizer/workers/decoder-pool.js';
 import { Allowance } from './allowance.js';
+import type { WorkMeter } from './work-meter.js';
 
 const SAMPLE_MS = 250;
 /** Refusing one of so few would help nobody: whatever is slow then, it is not the calls. */
 const ALWAYS_ADMITTED_CALLS = 10;
 /** Past these, the calls in hand are suffering already. */
 const MAX_BACKLOG_MS = 250;
+/** The fixed words before a name last about this long. */
+const MAX_VOICE_BACKLOG_MS = 1000;
 const MAX_LOOP_LAG_MS = 150;
 const LAG_SMOOTHING = 0.3;
 /** The share of a thread's time that calls may take, and the work that may be let in at once. */
@@ -21,6 +24,8 @@ const PRIOR = { calls: 20, workMs: 40 };
 
 export interface Load {
   decoders: Pick<DecoderPool, 'backlogMs' | 'busyMs' | 'threadCount'>;
+  /** The making of prompts. A name that is not cached takes longer to speak than to recognise. */
+  voice: Pick<WorkMeter, 'backlogMs' | 'busyMs'>;
   countCalls(): number;
   /** The time that the event loop has spent working, since any fixed moment. */
   loopBusyMs(): number;
@@ -37,8 +42,8 @@ export class Capacity {
   /** When the work of each recent call falls due. */
   readonly #dueMs: number[] = [];
   /** Sums that fade. */
-  readonly #recent = { calls: 0, decoderMs: 0, loopMs: 0 };
-  #last: { atMs: number; decoderMs: number; loopMs: number };
+  readonly #recent = { calls: 0, decoderMs: 0, voiceMs: 0, loopMs: 0 };
+  #last: { atMs: number; decoderMs: number; voiceMs: number; loopMs: number };
   #loopLagMs = 0;
 
   constructor(load: Load) {
@@ -50,16 +55,20 @@ export class Capacity {
     return this.#loopLagMs;
   }
 
-  /** The time that a call takes of the busier of two: the event loop, and each decoder thread. */
+  /** The time that a call takes of the busiest of three: the event loop, the voice, and each decoder thread. */
   get callCostMs(): number {
-    const { calls, decoderMs, loopMs } = this.#recent;
+    const { calls, decoderMs, voiceMs, loopMs } = this.#recent;
     const perThreadMs = (decoderMs + PRIOR.calls * PRIOR.workMs) / Math.max(1, this.#load.decoders.threadCount);
-    return Math.max(perThreadMs, loopMs) / (calls + PRIOR.calls);
+    return Math.max(perThreadMs, voiceMs, loopMs) / (calls + PRIOR.calls);
   }
 
   get isOverloaded(): boolean {
     if (this.#load.countCalls() < ALWAYS_ADMITTED_CALLS) return false;
-    const isBehind = this.#load.decoders.backlogMs > MAX_BACKLOG_MS || this.#loopLagMs > MAX_LOOP_LAG_MS;
+    const { decoders, voice } = this.#load;
+    const isBehind =
+      decoders.backlogMs > MAX_BACKLOG_MS ||
+      voice.backlogMs > MAX_VOICE_BACKLOG_MS ||
+      this.#loopLagMs > MAX_LOOP_LAG_MS;
     return isBehind || this.#allowance.waitMs > MAX_WAIT_MS;
   }
 
@@ -78,7 +87,13 @@ export class Capacity {
   }
 
   #read() {
-    return { atMs: performance.now(), decoderMs: this.#load.decoders.busyMs, loopMs: this.#load.loopBusyMs() };
+    const { decoders, voice } = this.#load;
+    return {
+      atMs: performance.now(),
+      decoderMs: decoders.busyMs,
+      voiceMs: voice.busyMs,
+      loopMs: this.#load.loopBusyMs(),
+    };
   }
 
   #sample(): void {
@@ -89,7 +104,7 @@ export class Capacity {
     const recent = this.#recent;
     const kept = Math.exp(-elapsedMs / MEMORY_MS);
     const hasCalls = this.#load.countCalls() > 0;
-    for (const sum of ['decoderMs', 'loopMs'] as const) {
+    for (const sum of ['decoderMs', 'voiceMs', 'loopMs'] as const) {
       recent[sum] = kept * recent[sum] + (hasCalls ? now[sum] - last[sum] : 0);
     }
     recent.calls *= kept;

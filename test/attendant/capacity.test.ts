@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Capacity } from '../../server/attendant/capacity.js';
+import { WorkMeter } from '../../server/attendant/work-meter.js';
 
 // A simulated machine on a fake clock. A call lasts 13 s, and needs one decode 4 to 6 s after it is admitted.
 
@@ -11,7 +12,8 @@ afterEach(() => void vi.useRealTimers());
 function machine({ workMs, threadCount = 1 }) {
   const decoders = { backlogMs: 0, busyMs: 0, threadCount };
   let [calls, queuedMs] = [0, 0];
-  const capacity = new Capacity({ decoders, countCalls: () => calls, loopBusyMs: () => 0 });
+  const voice = new WorkMeter();
+  const capacity = new Capacity({ decoders, voice, countCalls: () => calls, loopBusyMs: () => 0 });
   let waitsMs, admitted;
   let seed = 2027;
   const random = () => (seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff;
@@ -41,7 +43,7 @@ function machine({ workMs, threadCount = 1 }) {
     }
     return { admitted, p95Ms: waitsMs.sort((a, b) => a - b)[Math.floor(0.95 * waitsMs.length)] };
   }
-  return { capacity, decoders, run };
+  return { capacity, decoders, voice, run };
 }
 
 test.each([
@@ -91,4 +93,17 @@ test('a backlog or a lagging loop refuses calls, unless there are hardly any', (
   vi.advanceTimersByTime(250);
   expect(capacity.reserve()).toBeUndefined();
   late.mockRestore();
+});
+
+test('a voice that is behind refuses calls until it catches up, and its time counts in what a call costs', async () => {
+  const { capacity, voice, run } = machine({ workMs: 0 });
+  run(5, 4);
+  const costMs = capacity.callCostMs;
+  let finish;
+  voice.track(new Promise((resolve) => (finish = resolve)));
+  expect([run(5, 1.2).admitted, run(5, 2.8).admitted]).toEqual([6, 0]);
+  expect(capacity.callCostMs).toBeGreaterThan(2 * costMs);
+  finish();
+  await vi.advanceTimersByTimeAsync(0);
+  expect([run(5, 1).admitted, voice.busyMs]).toEqual([5, 4000]);
 });
