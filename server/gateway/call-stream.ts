@@ -14,10 +14,6 @@ import {
 import { sendJson } from '../stream/send.js';
 import { openAttendantSocket, type AttendantAddress } from './attendant-socket.js';
 
-const PING_MS = 2000;
-/** An attendant that leaves this many unanswered has hung, or its machine has gone. */
-const MAX_UNANSWERED_PINGS = 3;
-
 /** The gateway's end of one call's WebSocket. `lost` means that it closed without being asked to. */
 export class CallStream extends EventEmitter<{
   message: [Exclude<ToGateway, { event: 'media' }>];
@@ -43,12 +39,6 @@ export class CallStream extends EventEmitter<{
     super();
     this.#callId = callId;
     const socket = (this.#socket = openAttendantSocket(attendant));
-    let unansweredPings = 0;
-    const heartbeat = setInterval(() => {
-      if (unansweredPings++ >= MAX_UNANSWERED_PINGS) socket.terminate();
-      else if (socket.readyState === socket.OPEN) socket.ping();
-    }, PING_MS);
-    socket.on('pong', () => (unansweredPings = 0));
     socket.on('open', () => {
       sendJson(socket, { event: 'connected', protocol: 'Call', version: '1.0.0' });
       const start = {
@@ -78,7 +68,6 @@ export class CallStream extends EventEmitter<{
       if (!this.#isStopped) log.warn(`The stream to the attendant failed: ${error.message}`);
     });
     socket.on('close', () => {
-      clearInterval(heartbeat);
       if (!this.#isStopped) this.emit('lost');
     });
   }

@@ -30,6 +30,12 @@ test.concurrent('with the attendant hung, the gateway tries the operator and the
   await phone.nextRequest('BYE');
 });
 
+test.concurrent('the socket for health is opened anew when the attendant stops answering on it', async (context) => {
+  const options = { attendantOptions: { autoPong: false }, onFinished: context.onTestFinished };
+  const { attendant } = await startTestGateway({}, options);
+  await context.expect.poll(() => attendant.problems, { timeout: 15_000 }).toEqual([null, null]);
+});
+
 test.concurrent(
   `a ${DRACHTIO_KIND} that freezes while a leg rings is noticed, and used again later`,
   async (context) => {
