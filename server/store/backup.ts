@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { copyFile, mkdtemp, open, rename, rm } from 'node:fs/promises';
+import { chmod, copyFile, mkdtemp, open, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { sql } from 'kysely';
 import { InputError, messageOf } from '../errors.js';
@@ -34,6 +34,8 @@ export async function restore(backupPath: string, location: string, scratchFolde
   }
   const unpack = async (draft: string) => {
     await copyFile(backupPath, draft);
+    // The copy has the backup's mode, which may allow no writing.
+    await chmod(draft, 0o600);
     await closingAfter(connectDatabase(draft), checkIntact);
     await closingAfter(await openDatabase(draft), scrubDeletedRows);
   };

@@ -1,4 +1,6 @@
-import { copyFileSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { shippedPath } from '../../server/shipped.js';
@@ -8,7 +10,7 @@ import { MIGRATIONS } from '../../server/store/migrations/index.js';
 import { tone, wavFile } from '../support/audio.js';
 import { scratchDatabase, staffCsv } from '../support/directory.js';
 import { scratchFile, scratchFolder } from '../support/environment.js';
-import { putthrough, startAttendant } from '../support/server.js';
+import { putthrough, spawnCommand, startAttendant } from '../support/server.js';
 
 const FIXTURES = shippedPath('test/fixtures');
 
@@ -105,6 +107,17 @@ test('a database from a newer release, or a file that is none, is refused by nam
     .execute();
   await expect(openDatabase(path)).rejects.toThrow(`${path}: it is from a newer putthrough`);
   await expect(openDatabase(scratchFile('x.db', 'not a database at all'))).rejects.toThrow(/x\.db: .*not a database/);
+});
+
+test('a backup that may only be read is restored', async (context) => {
+  // Root could write to it all the same.
+  const launcher = process.getuid() === 0 ? ['unshare', '--map-user=1'] : [];
+  if (launcher[0] && spawnSync(launcher[0], [launcher[1], 'true']).status !== 0) context.skip('needs user namespaces');
+  const [oldest] = readdirSync(FIXTURES).filter((name) => name.endsWith('.db'));
+  const file = scratchFile('backup.db', readFileSync(join(FIXTURES, oldest)));
+  chmodSync(file, 0o400);
+  const { child, output } = spawnCommand(['restore', file], { DATA_DIR: scratchFolder() }, launcher);
+  expect([await once(child, 'close'), output.stderr]).toEqual([[0, null], '']);
 });
 
 test('a backup made while the server takes changes restores to the same directory, recordings and tokens', async () => {
