@@ -1,5 +1,5 @@
 const DIGITS = '[+*]?[0-9]{1,20}';
-const SIP_ADDRESS = 'sip:[A-Za-z0-9+*._-]{1,64}@[A-Za-z0-9.-]{1,128}(:[0-9]{1,5})?(;transport=(udp|tcp))?';
+const SIP_ADDRESS = 'sip:[A-Za-z0-9+*._-]{1,64}@[A-Za-z0-9.-]{1,128}(:[0-9]{1,5})?(;transport=(udp|tcp|tls))?';
 
 /** An extension or phone number, which is dialled through the phone system. */
 export const EXTENSION = new RegExp(`^${DIGITS}$`);

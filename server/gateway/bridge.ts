@@ -32,7 +32,7 @@ export async function bridge(
     rtp?.close();
     return { result: 'failed', method: 'bridge', sipStatus: null };
   }
-  const callee = new Leg(rtp, { isEncrypted: caller.isEncrypted });
+  const callee = new Leg(rtp, { isEncrypted: caller.mustBeEncrypted });
   const hangUpCallee = callee.hangUp.bind(callee);
   caller.once('end', hangUpCallee);
   while (caller.rtp.playout.queuedMs < ringMs) caller.rtp.playout.play(RINGBACK);

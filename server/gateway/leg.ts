@@ -35,13 +35,13 @@ export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; 
   #remote: RemoteMedia | undefined;
   #signallingAddress: string | undefined;
   #isAwaitingAnswer = false;
-  #isEncrypted: boolean;
+  #mustBeEncrypted: boolean;
   #unacknowledgedSinceMs: number | undefined;
 
-  /** A leg that is encrypted, from the start or by the far end's offer, takes nothing less from then on. */
+  /** With `isEncrypted`, or once the far end has insisted on SRTP, the leg takes nothing less. */
   constructor(rtp: RtpSession, { isEncrypted = false } = {}) {
     super();
-    this.#isEncrypted = isEncrypted;
+    this.#mustBeEncrypted = isEncrypted;
     this.rtp = rtp;
     this.#description = new LocalDescription(rtp.local);
     rtp.on('key', (key) => this.emit('key', key));
@@ -51,8 +51,9 @@ export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; 
     return this.#ending.signal;
   }
 
-  get isEncrypted(): boolean {
-    return this.#isEncrypted;
+  /** Not if the far end only prefers SRTP (RFC 8643), since it would have taken a plain call as well. */
+  get mustBeEncrypted(): boolean {
+    return this.#mustBeEncrypted;
   }
 
   /** How long ago we answered a caller who has sent neither an ACK nor any audio. */
@@ -74,7 +75,7 @@ export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; 
 
   /** Resolves to the final SIP status. Hanging up meanwhile cancels the call. */
   async dial(signalling: Signalling, call: Omit<OutgoingCall, 'offer' | 'cancel'>): Promise<number> {
-    const outgoing = { ...call, offer: this.#description.firstOffer(this.#isEncrypted), cancel: this.ended };
+    const outgoing = { ...call, offer: this.#description.firstOffer(this.#mustBeEncrypted), cancel: this.ended };
     const { status, response, dialog } = await signalling.dial(outgoing, this.#dialogEvents);
     this.#signallingAddress = response?.source.address;
     this.#adopt(dialog);
@@ -116,7 +117,7 @@ export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; 
     if (this.#isAwaitingAnswer) {
       return this.#remote
         ? this.#description.laterOffer(this.#remote)
-        : this.#description.firstOffer(this.#isEncrypted);
+        : this.#description.firstOffer(this.#mustBeEncrypted);
     }
     const remote = readRemoteMedia(offer);
     return remote && this.#connect(remote) ? this.#description.answer(remote) : undefined;
@@ -125,12 +126,12 @@ export class Leg extends EventEmitter<{ key: [string]; notify: [DialogRequest]; 
   #takeAnswer(sdp: string): boolean {
     const remote = readRemoteMedia(sdp);
     // If we offered no key, the far end could not read what we encrypted.
-    return remote !== undefined && this.#connect(this.#isEncrypted ? remote : { ...remote, sdes: undefined });
+    return remote !== undefined && this.#connect(this.#description.hasKey ? remote : { ...remote, sdes: undefined });
   }
 
   #connect(remote: RemoteMedia): boolean {
-    if (this.#isEncrypted && !remote.sdes) return false;
-    this.#isEncrypted = remote.sdes !== undefined;
+    if (this.#mustBeEncrypted && !remote.sdes) return false;
+    this.#mustBeEncrypted ||= remote.sdes !== undefined && remote.protocol === 'RTP/SAVP';
     this.rtp.connect((this.#remote = remote), this.#signallingAddress);
     return true;
   }

@@ -6,10 +6,23 @@ const MAX_MESSAGES = 60;
 const CLOSING_MESSAGES = 6;
 const REMOVED = '[removed]';
 
-/** A SIP message without what would let its reader guess a password or decrypt the audio. */
+/** The network vouches for a caller's number in the last three even when the caller has withheld it (RFC 3325). */
+const SECRET_HEADERS = [
+  'Authorization',
+  'Proxy-Authorization',
+  'Authentication-Info',
+  'Proxy-Authentication-Info',
+  'P-Asserted-Identity',
+  'P-Preferred-Identity',
+  'Remote-Party-ID',
+];
+/** With any lines that it is folded over. */
+const SECRET_HEADER = new RegExp(`^((?:${SECRET_HEADERS.join('|')})[ \\t]*:)[^\\n]*(?:\\n[ \\t][^\\n]*)*`, 'gim');
+
+/** A SIP message without what would let its reader guess a password, decrypt the audio or learn a withheld number. */
 export function withoutSecrets(text: string): string {
   return text
-    .replace(/^((?:Proxy-)?Auth(?:orization|entication-Info)[ \t]*:)[^\n]*(?:\n[ \t][^\n]*)*/gim, `$1 ${REMOVED}\r`)
+    .replace(SECRET_HEADER, `$1 ${REMOVED}\r`)
     .replace(/(inline:|^k=|^a=key-mgmt:|^a=ice-pwd:)[^\r\n]*/gim, `$1${REMOVED}`)
     .replace(/(sips?:[^\s:@<>;]{1,256}:)[^\s:@<>;]{1,256}@/gi, `$1${REMOVED}@`);
 }

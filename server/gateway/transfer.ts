@@ -60,7 +60,7 @@ export class Transfers {
         const { isRefused, ...result } = await refer(leg, { uri, referredBy, ringMs });
         if (!isRefused || transferMethod === 'refer') return result;
       }
-      if (leg.isEncrypted && call.source.transport === 'tls' && phoneSystem.firstHop(uri)?.transport !== 'tls') {
+      if (leg.mustBeEncrypted && call.source.transport === 'tls' && phoneSystem.firstHop(uri)?.transport !== 'tls') {
         log.error(`An encrypted call was not bridged to ${uri}, since its key would be sent without TLS`);
         return { result: 'failed', method: 'bridge', sipStatus: null };
       }

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:tls';
 import { once } from 'node:events';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { readDestination } from '../../server/directory/import/cells.js';
 import { deriveKey, SrtpReceiver, SrtpSender } from '../../server/gateway/rtp/srtp.js';
 import { CallTrace, withoutSecrets } from '../../server/gateway/sip-trace.js';
 import { makeCertificate } from '../support/certificate.js';
@@ -44,6 +45,12 @@ describe('SRTP', () => {
     expect(new SrtpSender(RFC_MASTER).protect(packet(0x1234), SUITE)).toEqual(
       hex('800f1234 decafbad cafebabe 4e55dc4ce79978d88ca4d215949d2402 b78d6acc99ea179b8dbb'),
     );
+  });
+
+  test('after a long stretch of plain packets, the index goes on upwards', () => {
+    const sender = new SrtpSender(MASTER);
+    sender.protect(packet(5), SUITE);
+    expect(sender.protect(packet(40_000), SUITE)).toEqual(new SrtpSender(MASTER).protect(packet(40_000), SUITE));
   });
 
   test('across the wrap and out of order, each packet is taken once, and none from before the window', () => {
@@ -130,8 +137,34 @@ test('an offer of SRTP that we cannot honour is refused, and one that only prefe
   expect(response.body).toMatch(/RTP\/AVP [^]*a=crypto:7 /);
 });
 
+test('a caller who only prefers SRTP may drop it, and be bridged to a phone that has none', async () => {
+  const { connect, pbx } = await startTestGateway({ TRANSFER: 'bridge' });
+  const { phone, call } = await connect({ invite: (phone) => ({ body: phone.sdp({ lines: [crypto()] }) }) });
+  call.send('transfer', { extension: '2041' });
+  const invite = await pbx.nextRequest('INVITE');
+  expect(invite.body).toContain('RTP/AVP');
+  pbx.respond(invite, 200, pbx.sdp());
+  expect((await call.next('transferred')).result).toBe('answered');
+  phone.rtp.send(new SrtpSender(MASTER).protect(phone.rtpPacket(0, frameOf(0x21)), SUITE), phone.rtpTarget, LOOPBACK);
+  await pbx.nextRtp(0, 0x21);
+
+  expect((await phone.invite()).status).toBe(200);
+  pbx.sendRtp(0, frameOf(0x22));
+  await phone.nextRtp(0, 0x22);
+});
+
 describe('TLS', () => {
   const own = makeCertificate(`IP:${LOOPBACK}`);
+  async function tlsListener({ cert, key }) {
+    const listener = { heard: '' };
+    const server = createServer({ cert: readFileSync(cert), key: readFileSync(key) }, (socket) => {
+      socket.on('data', (text) => (listener.heard += text)).on('error', () => undefined);
+    });
+    await once(server.listen(0, LOOPBACK), 'listening');
+    onTestFinished(() => void server.close());
+    return Object.assign(listener, { hostPart: `${LOOPBACK}:${server.address().port};transport=tls` });
+  }
+
   async function listening(settings) {
     const port = await freePort();
     const gateway = await startTestGateway({
@@ -168,26 +201,30 @@ describe('TLS', () => {
     expect([(await call.next('transferred')).result, pbx.received]).toEqual(['failed', []]);
   });
 
+  test("it is bridged to an entry's own address that asks for TLS", async () => {
+    const callee = await tlsListener(own);
+    const { connect, tlsPhone } = await listening({ TRANSFER: 'bridge', SIP_TLS_CA: own.cert });
+    const { call } = await connect({ phone: await tlsPhone(), invite: secureInvite });
+    const extension = `sip:ann@${callee.hostPart}`;
+    expect(readDestination(extension, 'extension')).toBe(extension);
+    call.send('transfer', { extension });
+    await expect.poll(() => callee.heard).toMatch(new RegExp(`^INVITE ${extension} [^]*RTP/SAVP`));
+  });
+
   const named = makeCertificate('DNS:pbx.test');
   test.each([
     ['an unknown authority', { SIP_TLS_NAME: 'pbx.test' }, false],
     ['another name', { SIP_TLS_CA: named.cert }, false],
     ['the authority and name that are set', { SIP_TLS_CA: named.cert, SIP_TLS_NAME: 'pbx.test' }, true],
   ])('a registrar whose certificate has %s', async (_name, trust, isTrusted) => {
-    let heard = '';
-    const server = createServer({ cert: readFileSync(named.cert), key: readFileSync(named.key) }, (socket) => {
-      socket.on('data', (text) => (heard += text)).on('error', () => undefined);
-    });
-    await once(server.listen(0, LOOPBACK), 'listening');
-    onTestFinished(() => void server.close());
-    const PBX = `${LOOPBACK}:${server.address().port};transport=tls`;
+    const registrar = await tlsListener(named);
     const { attendant } = await startTestGateway(
-      { PBX, SIP_USER: '700', SIP_PASSWORD: 'p', ...trust },
+      { PBX: registrar.hostPart, SIP_USER: '700', SIP_PASSWORD: 'p', ...trust },
       { waitsForHealth: false },
     );
-    if (isTrusted) return expect.poll(() => heard).toMatch(/^REGISTER /);
+    if (isTrusted) return expect.poll(() => registrar.heard).toMatch(/^REGISTER /);
     await expect.poll(() => attendant.problems.at(-1)).toContain('its certificate was not accepted');
-    expect(heard).toBe('');
+    expect(registrar.heard).toBe('');
   });
 });
 
@@ -232,6 +269,21 @@ describe('NAT', () => {
     expect([stranger.packetCount, latecomer.packetCount]).toEqual([0, 0]);
   });
 
+  test('when the audio moves, a late packet from where it was does not keep it there', async () => {
+    const [inside, moved] = [await listener('127.0.0.8'), await listener(LOOPBACK)];
+    const { phone, call } = await (await startTestGateway()).connect();
+    const keys = () => call.received.flatMap(({ dtmf }) => dtmf?.digit ?? []).join('');
+    await phone.ask('OPTIONS');
+    phone.sendRtp(101, press(1));
+    await expect.poll(keys).toBe('1');
+    const body = phone.sdp({ address: '127.0.0.8' }).replace(/audio \d+/, `audio ${inside.address().port}`);
+    await phone.invite({ body });
+    phone.sendRtp(101, press(2));
+    phone.sendRtp(101, press(3), moved);
+    await expect.poll(keys).toBe('123');
+    await expect.poll(() => moved.packetCount).toBeGreaterThan(2);
+  });
+
   test('with SRTP, audio follows whoever has the key', async () => {
     const [mapped, stranger] = [await listener('127.0.0.3'), await listener(LOOPBACK)];
     const { phone } = await (await startTestGateway()).connect({ invite: secureInvite });
@@ -258,6 +310,15 @@ describe('traces', () => {
     const text = withoutSecrets(lines.join('\r\n'));
     expect([text.includes('SECRET'), text.split('\r\n').length]).toEqual([false, lines.length - 1]);
     expect(text).toContain('To: <sip:host:5060>, <sip:b@host>');
+  });
+
+  test('a number that the caller withheld is taken out', () => {
+    const lines = [
+      ...['INVITE sip:100@host SIP/2.0', 'From: <sip:anonymous@anonymous.invalid>', 'Privacy: id'],
+      ...['P-Asserted-Identity: <sip:+15555550100@host>,', ' <tel:+15555550100>'],
+      ...['P-Preferred-Identity: <tel:+15555550100>', 'Remote-Party-ID: <sip:5555550100@host>;privacy=full', ''],
+    ];
+    expect(withoutSecrets(lines.join('\r\n'))).not.toContain('5550100');
   });
 
   test('a chatty call is cut short, and still has its end', () => {

@@ -3,6 +3,9 @@ export interface Socket {
   port: number;
 }
 
+/** After the audio is moved, packets from where it was may arrive for this long. */
+const STRAGGLER_MS = 500;
+
 /**
  * Whose packets are heard, and where ours go. Behind a NAT the socket in the SDP is wrong, and ours must go to where
  * theirs come from (RFC 4961). Following just anyone would give the call to whoever sprays our ports (RFC 7362
@@ -11,11 +14,15 @@ export interface Socket {
 export class MediaPath {
   readonly announced: Socket;
   readonly #signallingAddress: string | undefined;
+  readonly #former: Socket | undefined;
+  readonly #startMs = performance.now();
   #settled: Socket | undefined;
 
-  constructor({ address, port }: Socket, signallingAddress: string | undefined) {
+  /** `former` is where the audio went until now. */
+  constructor({ address, port }: Socket, signallingAddress: string | undefined, former?: Socket) {
     this.announced = { address, port };
     this.#signallingAddress = signallingAddress;
+    this.#former = former;
   }
 
   get destination(): Socket {
@@ -28,8 +35,11 @@ export class MediaPath {
     if (this.#settled) return isSameSocket(sender, this.#settled);
     // Some peers send from another port than they listen on.
     if (sender.address === this.announced.address) return true;
-    if (isAuthentic || sender.address === this.#signallingAddress) this.#settled = sender;
-    return this.#settled !== undefined;
+    if (!isAuthentic && sender.address !== this.#signallingAddress) return false;
+    const mayBeStraggler =
+      this.#former && isSameSocket(sender, this.#former) && performance.now() - this.#startMs < STRAGGLER_MS;
+    if (!mayBeStraggler) this.#settled = sender;
+    return true;
   }
 }
 

@@ -53,7 +53,7 @@ export class RtpSession extends EventEmitter<{ audio: [Uint8Array]; key: [string
   /** Starts the audio, or follows a change to it. */
   connect(remote: RemoteMedia, signallingAddress?: string): void {
     if (!this.#path || !isSameSocket(remote, this.#path.announced))
-      this.#path = new MediaPath(remote, signallingAddress);
+      this.#path = new MediaPath(remote, signallingAddress, this.#path?.destination);
     // With the same key, what has been received must still count as replayed.
     if (remote.sdes && !this.#remote?.sdes?.master.equals(remote.sdes.master)) {
       this.#srtpReceiver = new SrtpReceiver(remote.sdes.master);

@@ -104,6 +104,11 @@ export class LocalDescription {
     this.#local = local;
   }
 
+  /** Whether what we last sent holds our key. */
+  get hasKey(): boolean {
+    return this.#media.includes('a=crypto:');
+  }
+
   firstOffer(isEncrypted: boolean): string {
     const audio = isEncrypted ? { protocol: 'RTP/SAVP', sdes: OFFERED_SDES } : { protocol: 'RTP/AVP', sdes: undefined };
     return this.#write(this.#audioLines(CODECS, { ...audio, keyPayloadType: OFFERED_KEY_PAYLOAD_TYPE }, 'sendrecv'));

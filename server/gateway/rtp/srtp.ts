@@ -58,7 +58,7 @@ class SessionKeys {
 /** Encrypts one stream, whose packets come in order. */
 export class SrtpSender {
   readonly #keys: SessionKeys;
-  #index: number | undefined;
+  #index = 0;
 
   constructor(master: Buffer) {
     this.#keys = new SessionKeys(master);
@@ -66,7 +66,8 @@ export class SrtpSender {
 
   /** Overwrites `packet`. */
   protect(packet: Buffer, suite: Suite): Buffer {
-    const index = (this.#index = indexNear(this.#index, packet));
+    // Only ever upwards, however many packets went plain meanwhile: an index that came twice would repeat its keystream.
+    const index = (this.#index += (packet.readUInt16BE(2) - this.#index) & (SEQUENCE_RANGE - 1));
     this.#keys.applyKeystream(packet, headerLengthOf(packet)!, index);
     return Buffer.concat([packet, this.#keys.tag(packet, index, suite)]);
   }
