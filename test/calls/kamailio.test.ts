@@ -95,10 +95,13 @@ test.concurrent.for(CASES)(
     const hearsCallee = () => amplitudeAt(700, caller.heard().slice(-4000));
     await expect.poll(hearsCallee, { timeout: 35_000, interval: 500 }).toBeGreaterThan(4000);
     if (isSecure) for (const { output } of [caller, callee]) expect(output).toContain('SRTP is Enabled');
-    const { calls } = await attendant.api('calls');
-    expect(calls.filter(({ from }) => from === user)).toMatchObject([
-      { to: '700', outcome: 'transferred', transfers: [{ extension: '2001', method, sipStatus: 200 }] },
-    ]);
+    // The two may be talking before the call has left the attendant.
+    const ownCalls = async () => (await attendant.api('calls')).calls.filter(({ from }) => from === user);
+    await expect
+      .poll(ownCalls)
+      .toMatchObject([
+        { to: '700', outcome: 'transferred', transfers: [{ extension: '2001', method, sipStatus: 200 }] },
+      ]);
 
     const stranger = await Phone.create(settings.SIP_PORT, { address: '127.0.0.2' });
     onTestFinished(() => stranger.close());

@@ -1,8 +1,8 @@
-import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { wavFile } from './audio.js';
 import { LOOPBACK, scratchFile, scratchFolder, stopProcess } from './environment.js';
+import { spawnProgram } from './programs.js';
 
 /**
  * A real softphone that answers by itself, plays `microphone` into each call, and records what it hears. With a
@@ -30,9 +30,8 @@ export function startBaresip({ user, port, microphone, command, certificate }) {
   const address = certificate ? `${LOOPBACK}:${port + 1};transport=tls>;mediaenc=srtp-mand` : `${LOOPBACK}:${port}>`;
   scratchFile('config', `${config.join('\n')}\n`, folder);
   scratchFile('accounts', `<sip:${user}@${address};regint=0;answermode=auto;audio_codecs=PCMU\n`, folder);
-  const child = spawn('baresip', ['-4', '-f', folder, '-t', '40', ...(command ? ['-e', command] : [])]);
-  const phone = {
-    output: '',
+  const phone = spawnProgram('baresip', ['-4', '-f', folder, '-t', '40', ...(command ? ['-e', command] : [])]);
+  return Object.assign(phone, {
     /** The audio received in its latest call so far. */
     heard() {
       const latest = readdirSync(folder)
@@ -42,8 +41,6 @@ export function startBaresip({ user, port, microphone, command, certificate }) {
       const bytes = latest ? readFileSync(join(folder, latest)).subarray(44) : Buffer.alloc(0);
       return Array.from({ length: bytes.length >> 1 }, (_, index) => bytes.readInt16LE(2 * index));
     },
-    stop: () => stopProcess(child, 'SIGKILL'),
-  };
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (phone.output += text));
-  return phone;
+    stop: () => stopProcess(phone.child, 'SIGKILL'),
+  });
 }

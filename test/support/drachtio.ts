@@ -1,7 +1,6 @@
-import { spawn } from 'node:child_process';
-import { vi } from 'vitest';
 import { startDrachtioDouble } from './drachtio-double.js';
 import { freePort, LOOPBACK, scratchFile, stopProcess } from './environment.js';
+import { startProgram } from './programs.js';
 
 export const DRACHTIO_KIND = process.env.DRACHTIO_BIN ? 'real drachtio-server' : 'drachtio double';
 
@@ -17,10 +16,8 @@ export async function startDrachtio(options) {
   const tlsFlags = tlsPort ? ['--cert-file', cert, '--key-file', key, '--chain-file', cert] : [];
   const config = `<drachtio><admin port="${adminPort}" secret="${secret}">${LOOPBACK}</admin><sip><contacts>
     <contact>sip:${LOOPBACK}:${sipPort};transport=udp,tcp</contact>${tlsContact}</contacts></sip></drachtio>`;
-  const child = spawn(process.env.DRACHTIO_BIN, ['-f', scratchFile('drachtio.conf.xml', config), ...tlsFlags]);
-  let output = '';
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
-  await vi.waitUntil(() => output.includes('Starting sofia event loop'), 10_000);
+  const args = ['-f', scratchFile('drachtio.conf.xml', config), ...tlsFlags];
+  const { child } = await startProgram(process.env.DRACHTIO_BIN, args, 'Starting sofia event loop');
   return {
     freeze: () => child.kill('SIGSTOP'),
     thaw: () => child.kill('SIGCONT'),

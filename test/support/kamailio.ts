@@ -1,8 +1,7 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname } from 'node:path';
-import { vi } from 'vitest';
 import { scratchFile } from './environment.js';
+import { startProgram } from './programs.js';
 
 const READY = 'kamailio is ready';
 
@@ -28,17 +27,14 @@ event_route[core:worker-one-init] { xlog("L_NOTICE", "${READY}\\n"); }
 `,
   );
   // In a process group of its own, so that its workers can be ended with it.
-  const child = spawn('kamailio', ['-DD', '-E', '-m', '32', '-f', file, '-Y', dirname(file)], { detached: true });
+  const args = ['-DD', '-E', '-m', '32', '-f', file, '-Y', dirname(file)];
+  const kamailio = await startProgram('kamailio', args, READY, { detached: true });
+  const { child } = kamailio;
   const closed = once(child, 'close');
-  const kamailio = {
-    output: '',
+  return Object.assign(kamailio, {
     async stop() {
       if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');
       await closed;
     },
-  };
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (kamailio.output += text));
-  await vi.waitUntil(() => kamailio.output.includes(READY) || child.exitCode !== null, 20_000);
-  if (child.exitCode !== null) throw new Error(kamailio.output);
-  return kamailio;
+  });
 }

@@ -1,9 +1,9 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { vi } from 'vitest';
 import { freePort, LOOPBACK, stopProcess } from './environment.js';
+import { startProgram } from './programs.js';
 
 const VERSIONS = '/usr/lib/postgresql';
 const program = (name) => join(VERSIONS, readdirSync(VERSIONS).sort().at(-1), 'bin', name);
@@ -33,11 +33,8 @@ export async function startPostgres() {
   };
   const postgres = {
     async start() {
-      child = spawn(program('postgres'), ['-D', 'data', '-h', LOOPBACK, '-p', `${port}`, '-k', '', '-F'], options);
-      let output = '';
-      child.stderr.on('data', (text) => (output += text));
-      await vi.waitUntil(() => output.includes('ready to accept connections') || child.exitCode !== null, 20_000);
-      if (child.exitCode !== null) throw new Error(output);
+      const args = ['-D', 'data', '-h', LOOPBACK, '-p', `${port}`, '-k', '', '-F'];
+      ({ child } = await startProgram(program('postgres'), args, 'ready to accept connections', options));
     },
     /** A fast shutdown, which cuts its clients off. */
     stop: () => stopProcess(child, 'SIGINT'),
