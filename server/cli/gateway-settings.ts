@@ -14,7 +14,7 @@ import {
   type Format,
 } from './setting-formats.js';
 
-const sipHost: Format<string> = {
+export const sipHost: Format<string> = {
   expected: 'host[:port][;transport=tcp] or host[:port];transport=tls',
   parse: (text) =>
     /^[\w.-]+(:\d{1,5})?(;transport=(udp|tcp|tls))?$/.test(text) && peerOf(`sip:${text}`) ? text : undefined,

@@ -6,7 +6,7 @@ import { InputError } from '../errors.js';
 import { DEFAULT_OPERATOR, EXTENSION } from '../extension.js';
 import { CHECKS, MODELS, SEARCHES, withDefaults, type RecognizerSettings } from '../recognizer/settings.js';
 import { shippedPath } from '../shipped.js';
-import { GATEWAY_SETTINGS } from './gateway-settings.js';
+import { GATEWAY_SETTINGS, sipHost } from './gateway-settings.js';
 import {
   anyText,
   between,
@@ -21,7 +21,6 @@ import {
   setting,
   type Format,
 } from './setting-formats.js';
-import { TWILIO_SETTINGS } from './twilio-settings.js';
 
 export const PREFIX = 'PUTTHROUGH_';
 const PEOPLE_WITH_NUMBERS = '(&(objectClass=person)(|(telephoneNumber=*)(ipPhone=*)))';
@@ -64,7 +63,10 @@ export const SETTINGS = {
   LDAP_SYNC_MINUTES: setting(between(0, 10_080, 'number'), 60),
 
   ...GATEWAY_SETTINGS,
-  ...TWILIO_SETTINGS,
+
+  TWILIO_AUTH_TOKEN: setting(secret, undefined),
+  PUBLIC_URL: setting(matching(/^https:\/\/[\w.-]+(:\d{1,5})?$/, 'a URL such as https://phone.example.com'), undefined),
+  TWILIO_SIP_DOMAIN: setting(sipHost, undefined),
 
   // Where these have no value here, the model has its own.
   MODEL: setting(oneOf(...MODELS), undefined),
