@@ -8,3 +8,8 @@ export async function within<Result>(limitMs: number, work: Promise<Result>, oth
     clearTimeout(timer);
   }
 }
+
+/** For work that we can do without: resolves when it has ended, even in failure, or when the time is up. */
+export async function waitAtMost(limitMs: number, work: Promise<unknown>): Promise<void> {
+  await within(limitMs, work, () => undefined).catch(() => undefined);
+}

@@ -14,7 +14,6 @@ import type { NeuralModel } from '../recognizer/acoustic/neural/neural-model.js'
 import { closingAfter, connectDatabase, readConsistently, type Database } from '../store/database.js';
 import { checkHealth, FINDING_KINDS, type Finding } from '../tuning/health.js';
 import { suggestPronunciations } from '../tuning/suggest-pronunciations.js';
-import type { JobAnswer, JobRequest } from './jobs.js';
 
 /** Of a number that thousands share, a few bearers are enough to show. */
 const MAX_ENTRIES_A_FINDING = 50;
@@ -83,6 +82,15 @@ export const JOBS = {
     };
   },
 };
+
+export type JobName = keyof typeof JOBS;
+export interface JobRequest {
+  databaseLocation: string;
+  name: JobName;
+  parameters: unknown[];
+}
+/** An error loses its class between threads, so a refusal travels as data. */
+export type JobAnswer = { result: unknown } | { refusal: { className: string; message: string; field?: string } };
 
 export default async function runJob({ databaseLocation, name, parameters }: JobRequest): Promise<JobAnswer> {
   const job = JOBS[name] as (database: Database, ...parameters: unknown[]) => Promise<unknown>;

@@ -3,9 +3,8 @@ import * as errors from '../errors.js';
 import { shippedPath } from '../shipped.js';
 import type { Database } from '../store/database.js';
 import { MINUTE_MS } from '../time.js';
-import type { JOBS } from './job-worker.js';
+import type { JobAnswer, JobName, JobRequest, JOBS } from './job-worker.js';
 
-type JobName = keyof typeof JOBS;
 type ParametersOf<Name extends JobName> = (typeof JOBS)[Name] extends (
   database: Database,
   ...rest: infer Rest
@@ -13,14 +12,6 @@ type ParametersOf<Name extends JobName> = (typeof JOBS)[Name] extends (
   ? Rest
   : never;
 type ResultOf<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
-
-export interface JobRequest {
-  databaseLocation: string;
-  name: JobName;
-  parameters: unknown[];
-}
-/** An error loses its class between threads, so a refusal travels as data. */
-export type JobAnswer = { result: unknown } | { refusal: { className: string; message: string; field?: string } };
 
 /** Runs the API's heavy work on threads that give way to calls, each job with its own connection to the database. */
 export class Jobs {

@@ -1,5 +1,5 @@
 import { toMulawBase64 } from '../audio/g711.js';
-import { within } from '../deadline.js';
+import { waitAtMost } from '../deadline.js';
 import { ConflictError, InputError } from '../errors.js';
 import { audit } from '../store/audit-trail.js';
 import { readConsistently, type Database } from '../store/database.js';
@@ -64,7 +64,7 @@ export class CallLog {
 
   /** Ahead of a read, which must work even while nothing can be written. */
   async flushIfQuick(): Promise<void> {
-    await within(BRIEF_WAIT_MS, this.flush(), () => undefined).catch(() => undefined);
+    await waitAtMost(BRIEF_WAIT_MS, this.flush());
   }
 
   /** See `OpenCalls`. */

@@ -1,7 +1,7 @@
 import type { SipTrace } from '../stream/messages.js';
 
-export const MAX_SIP_TRACES = 60;
-export const MAX_SIP_TRACES_LENGTH = 64_000;
+const MAX_SIP_TRACES = 60;
+const MAX_SIP_TRACES_LENGTH = 64_000;
 const OPENING_TRACES = 6;
 
 /** Past the limits, messages go from the middle: how a call began and how it ended tell the most. */

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { within } from '../deadline.js';
+import { waitAtMost } from '../deadline.js';
 import { messageOf, UnavailableError } from '../errors.js';
 import { Backlog, type BacklogLimits } from '../store/backlog.js';
 import { batchesOf, type Database } from '../store/database.js';
@@ -65,7 +65,7 @@ export class StepWriter {
   async close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#timer);
-    await within(LAST_WRITE_LIMIT_MS, this.flush(), () => undefined).catch(() => undefined);
+    await waitAtMost(LAST_WRITE_LIMIT_MS, this.flush());
     await this.#backlog.spill().catch((error: unknown) => {
       this.#log.error(`Calls are lost from the log: neither the database nor the disk takes them. ${messageOf(error)}`);
     });

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { fromMulawBase64, toMulawBase64 } from '../audio/g711.js';
 import { atPromptLevel, refuseSilence, trimmed } from '../audio/loudness.js';
 import { SAMPLE_RATE_HZ } from '../audio/samples.js';
-import { within } from '../deadline.js';
+import { waitAtMost } from '../deadline.js';
 import { InputError } from '../errors.js';
 import { BATCH_ROWS, type Database } from '../store/database.js';
 
@@ -45,7 +45,7 @@ export class RecordedNames {
 
   /** Undefined also if it cannot be had in good time: the voice then says the name. */
   async read(id: string): Promise<Int16Array | undefined> {
-    await within(MAX_READ_MS, this.preload(this.#database, [id]), () => undefined).catch(() => undefined);
+    await waitAtMost(MAX_READ_MS, this.preload(this.#database, [id]));
     const text = this.#kept.get(id);
     return text === undefined ? undefined : fromMulawBase64(text);
   }

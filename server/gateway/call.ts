@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import { waitAtMost } from '../deadline.js';
 import type { ToGateway } from '../stream/messages.js';
 import type { AttendantAddress } from './attendant-socket.js';
 import { CallStream } from './call-stream.js';
@@ -157,7 +157,7 @@ export class Call {
     this.#hasLeft = true;
     this.#stream.stop();
     const waitMs = this.#leg.ended.aborted && this.#fallbacks ? BYE_WAIT_MS : LINGER_MS;
-    void Promise.race([this.#trace.finished, sleep(waitMs, undefined, { ref: false })]).then(() => {
+    void waitAtMost(waitMs, this.#trace.finished).then(() => {
       this.#context.traces.forget(this.#trace);
       this.#stream.close();
     });

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { within } from '../deadline.js';
+import { waitAtMost, within } from '../deadline.js';
 import { messageOf, UnavailableError } from '../errors.js';
 import type { Topic } from './announcements.js';
 import type { Database } from './database.js';
@@ -61,7 +61,7 @@ export class ChangeFeed {
   /** For callers: a database that is away or slow keeps nobody waiting, and they get what is in memory. */
   async catchUpIfQuick(): Promise<void> {
     if (this.#isAway || performance.now() - this.#lookingSinceMs > BRIEF_WAIT_MS) return;
-    await within(BRIEF_WAIT_MS, this.#lookAgain(), () => undefined).catch(() => undefined);
+    await waitAtMost(BRIEF_WAIT_MS, this.#lookAgain());
   }
 
   close(): void {

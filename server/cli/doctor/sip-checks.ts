@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { mulaw } from '../../audio/g711.js';
+import { within } from '../../deadline.js';
 import { InputError } from '../../errors.js';
 import { sendOptions } from '../../gateway/keep-alive.js';
 import { resultOfStatus } from '../../gateway/refer.js';
-import { explainFailure, Registrar } from '../../gateway/registration.js';
+import { explainFailure, Registrar } from '../../gateway/registrar.js';
 import { keyTones } from '../../gateway/rtp/tones.js';
 import { escapeUser, splitList } from '../../gateway/sip/addresses.js';
 import { isSuccess, type Reply, type Signalling } from '../../gateway/sip/signalling.js';
@@ -25,7 +26,7 @@ export function checkPhoneSystem(site: Site): Promise<string> {
   const registers = registerSecondsOf(settings) > 0;
   return withOwnPhone(site, async (signalling) => {
     const asking = registers ? new Registrar(signalling, phoneSystem).send() : sendOptions(signalling, phoneSystem);
-    const reply = await Promise.race([asking, sleep<Reply>(ANSWER_MS, { status: 408 }, { ref: false })]);
+    const reply = await within<Reply>(ANSWER_MS, asking, () => ({ status: 408 }));
     if (registers ? !isSuccess(reply.status) : !reply.response)
       throw new InputError(`${phoneSystem.uri}: ${explainFailure(reply)}`);
     if (!registers) return `${phoneSystem.uri} answers OPTIONS with ${reply.status}`;
