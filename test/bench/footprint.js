@@ -4,7 +4,6 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -13,7 +12,7 @@ import { newToken } from '../../dist/access/tokens.js';
 import { placeTestCall } from '../../dist/gateway/test-caller.js';
 import { shippedPath } from '../../dist/shipped.js';
 import { Voice } from '../../dist/voice/voice.js';
-import { log } from './harness.js';
+import { log, SIP, url } from './harness.js';
 import { sample, staffList } from './staff-list.js';
 
 const STARTS = 5;
@@ -24,14 +23,6 @@ const MS_PER_TICK = 10;
 
 let running;
 process.once('exit', () => running?.kill());
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 async function start(settings) {
   const variables = Object.entries(settings).map(([name, value]) => [`PUTTHROUGH_${name}`, value]);
@@ -104,8 +95,8 @@ async function measure(entryCount, folder) {
   const settings = {
     DATA_DIR: join(folder, 'data'),
     SEED_FILE: join(folder, 'staff.csv'),
-    HTTP_PORT: await freePort(),
-    SIP_PORT: await freePort(),
+    HTTP_PORT: new URL(url).port,
+    SIP_PORT: SIP.port,
     ADMIN_TOKEN: newToken(),
     LOG_LEVEL: 'warn',
   };
