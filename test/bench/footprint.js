@@ -8,6 +8,7 @@ import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { URL } from 'node:url';
 import { newToken } from '../../dist/access/tokens.js';
 import { placeTestCall } from '../../dist/gateway/test-caller.js';
 import { shippedPath } from '../../dist/shipped.js';
