@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
+import { within } from '../deadline.js';
 import type { Directory } from '../directory/directory.js';
 import type { Entry } from '../directory/entry.js';
 import { vocabularyOf, type Vocabulary } from '../directory/vocabulary.js';
@@ -54,8 +54,8 @@ export class DirectoryGraphs {
   }
 
   /** The latest, unless it is so slow in coming that the caller is better served by the one before. */
-  forCall(): Promise<Snapshot> {
-    return Promise.race([this.latest, sleep(MAX_CALL_WAIT_MS, null, { ref: false }).then(() => this.#lastBuilt)]);
+  async forCall(): Promise<Snapshot> {
+    return (await within<Snapshot | null>(MAX_CALL_WAIT_MS, this.latest, () => null)) ?? this.#lastBuilt;
   }
 }
 

@@ -42,7 +42,7 @@ export function listedWords(): Example[] {
 }
 
 /** For a lower-case word, whether it is listed or not: as an English reader would say it, and by its origin. */
-export function guessReadings(word: string): Reading[] {
+function guessReadings(word: string): Reading[] {
   const letters = word.replaceAll("'", '');
   spelling ??= new LearnedSpelling(deserialize(readFileSync(SPELLING_PATH)) as SpellingModel);
   return [...spelling.guess(letters), ...readingsByOrigin(letters, false)];

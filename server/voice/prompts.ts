@@ -1,7 +1,7 @@
 import { InputError } from '../errors.js';
 import { isSayable, LETTER } from '../sayable.js';
 
-export const MAX_PROMPT_LENGTH = 500;
+const MAX_PROMPT_LENGTH = 500;
 
 /** docs/prompts.md says when each is heard. After changing one, run `npm run prompts:record`. */
 export const PROMPTS = {
