@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { CallLog } from '../calls/call-log.js';
 import { boundSipTraces } from '../calls/sip-traces.js';
+import { waitAtMost } from '../deadline.js';
 import { partOf } from '../directory/audience.js';
 import type { Lines } from '../lines/lines.js';
 import type { CallStart, SipTrace } from '../stream/messages.js';
@@ -140,7 +141,7 @@ export class Attendant {
   async drain(limitMs: number): Promise<void> {
     this.#isStopping = true;
     const calls = [...this.#channels].flatMap(([channel, closed]) => (this.#calls.has(channel) ? closed : []));
-    await Promise.race([Promise.all(calls), sleep(limitMs, undefined, { ref: false })]);
+    await waitAtMost(limitMs, Promise.all(calls));
   }
 
   /** Gateways send the callers that are cut off to the operator. */

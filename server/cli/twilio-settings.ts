@@ -1,17 +1,7 @@
 import { dialTargetOf } from '../api/twilio/dial-target.js';
 import type { TwilioSettings } from '../api/twilio/settings.js';
 import { InputError } from '../errors.js';
-import { matching, secret, setting } from './setting-formats.js';
 import type { Settings } from './settings.js';
-
-export const TWILIO_SETTINGS = {
-  TWILIO_AUTH_TOKEN: setting(secret, undefined),
-  PUBLIC_URL: setting(matching(/^https:\/\/[\w.-]+(:\d{1,5})?$/, 'a URL such as https://phone.example.com'), undefined),
-  TWILIO_SIP_DOMAIN: setting(
-    matching(/^[\w.-]+(:\d{1,5})?(;transport=(udp|tcp|tls))?$/, 'host[:port][;transport=tls]'),
-    undefined,
-  ),
-};
 
 /** Undefined if Twilio is not in use. */
 export function twilioSettings(settings: Settings): TwilioSettings | undefined {

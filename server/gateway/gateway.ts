@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { addressRanges } from '../address-ranges.js';
+import { waitAtMost } from '../deadline.js';
 import type { Trunk } from './bridge.js';
 import { Call, type CallContext } from './call.js';
 import { HealthReporter } from './health-reporter.js';
@@ -98,18 +99,10 @@ export class Gateway {
     this.#health.close();
     this.#stopKeepAlive?.();
     const calls = [...this.#calls];
-    const within = (limitMs: number, work: Promise<unknown>[]) =>
-      Promise.race([Promise.all(work), sleep(limitMs, undefined, { ref: false })]);
     // First, so that the phone system sends new calls elsewhere.
-    const unregistered = within(UNREGISTER_MS, [this.#registration?.close() ?? Promise.resolve()]);
-    await within(
-      drainMs,
-      calls.map(([leg]) => once(leg, 'end')),
-    );
-    await within(
-      HANDOVER_MS,
-      [...this.#calls.values()].map((call) => call.release()),
-    );
+    const unregistered = waitAtMost(UNREGISTER_MS, this.#registration?.close() ?? Promise.resolve());
+    await waitAtMost(drainMs, Promise.all(calls.map(([leg]) => once(leg, 'end'))));
+    await waitAtMost(HANDOVER_MS, Promise.all([...this.#calls.values()].map((call) => call.release())));
     for (const leg of this.#calls.keys()) leg.hangUp();
     if (calls.length > 0) await sleep(FAREWELL_MS);
     await unregistered;

@@ -4,7 +4,7 @@ import type { ParsedUrlQuery } from 'node:querystring';
 export const SIGNATURE_HEADER = 'x-twilio-signature';
 
 /** HMAC-SHA1 over the URL and then every form field, name and value, in the order of their names. */
-export function signatureOf(authToken: string, url: string, form: ParsedUrlQuery = {}): string {
+function signatureOf(authToken: string, url: string, form: ParsedUrlQuery = {}): string {
   const hmac = createHmac('sha1', authToken).update(url);
   for (const name of Object.keys(form).sort()) {
     for (const value of [...new Set([form[name] ?? ''].flat())].sort()) hmac.update(name + value);

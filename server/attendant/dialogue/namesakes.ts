@@ -6,7 +6,7 @@ import { TRAITS, type DialogueState, type Move, type Offer, type Trait } from '.
 
 // Finding out which of several entries the caller wants.
 
-export const LIST_PROMPTS = ['firstChoice', 'secondChoice', 'thirdChoice'] as const;
+const LIST_PROMPTS = ['firstChoice', 'secondChoice', 'thirdChoice'] as const;
 /** Anything longer may be a private number, and is not read out. */
 const SHORT_EXTENSION = /^\d{1,6}$/;
 

@@ -35,7 +35,7 @@ export function inWords(identifier: string): string {
 
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export function formatValue(value: unknown): string {
+function formatValue(value: unknown): string {
   if (value === null || value === undefined) return 'none';
   if (Array.isArray(value)) return value.map(formatValue).join(', ') || 'none';
   if (typeof value === 'string') return value;
