@@ -100,6 +100,8 @@ export class Attendant {
       const [conditions] = await Promise.all([this.#prepare(), waitMs > 0 && sleep(waitMs)]);
       if (!isOpen) return;
       if (this.#isStopping) this.#refuse(channel, 'stopping');
+      // It was booked by a guess, which its wait may have shown wrong.
+      else if (waitMs > 0 && this.#capacity.isBehind) this.#refuse(channel, 'overloaded');
       else session = this.#admit(channel, { ...conditions, ...this.#identify(start, peer) });
     };
 

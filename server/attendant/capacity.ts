@@ -5,7 +5,7 @@ import type { WorkMeter } from './work-meter.js';
 const SAMPLE_MS = 250;
 /** Refusing one of so few would help nobody: whatever is slow then, it is not the calls. */
 const ALWAYS_ADMITTED_CALLS = 10;
-/** Past these, the calls in hand are suffering already. */
+/** Past these, callers notice. */
 const MAX_BACKLOG_MS = 250;
 /** The fixed words before a name last about this long. */
 const MAX_VOICE_BACKLOG_MS = 1000;
@@ -62,20 +62,28 @@ export class Capacity {
     return Math.max(perThreadMs, voiceMs, loopMs) / (calls + PRIOR.calls);
   }
 
-  get isOverloaded(): boolean {
-    if (this.#load.countCalls() < ALWAYS_ADMITTED_CALLS) return false;
+  /** The calls in hand are suffering already. */
+  get isBehind(): boolean {
     const { decoders, voice } = this.#load;
-    const isBehind =
+    const isLate =
       decoders.backlogMs > MAX_BACKLOG_MS ||
       voice.backlogMs > MAX_VOICE_BACKLOG_MS ||
       this.#loopLagMs > MAX_LOOP_LAG_MS;
-    return isBehind || this.#allowance.waitMs > MAX_WAIT_MS;
+    return isLate && !this.#hasFewCalls;
+  }
+
+  get isOverloaded(): boolean {
+    return this.isBehind || (!this.#hasFewCalls && this.#allowance.waitMs > MAX_WAIT_MS);
+  }
+
+  get #hasFewCalls(): boolean {
+    return this.#load.countCalls() < ALWAYS_ADMITTED_CALLS;
   }
 
   /** Books a call, and says how long it must wait to be admitted. Undefined if it must be refused. */
   reserve(): number | undefined {
     if (this.isOverloaded) return undefined;
-    const isFree = this.#load.countCalls() < ALWAYS_ADMITTED_CALLS;
+    const isFree = this.#hasFewCalls;
     const waitMs = isFree ? 0 : this.#allowance.waitMs;
     if (!isFree) this.#allowance.spend(this.callCostMs);
     this.#dueMs.push(performance.now() + waitMs + WORK_DELAY_MS);
