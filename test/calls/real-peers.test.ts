@@ -35,9 +35,13 @@ test.concurrent.for(['embedded stack', DRACHTIO_KIND])(
 
     await expect.poll(() => amplitudeAt(700, caller.heard().slice(-4000)), { timeout: 30_000 }).toBeGreaterThan(4000);
     await expect.poll(() => callee.heard().some((sample) => sample > 2000)).toBe(true);
-    expect((await server.api('calls')).calls).toMatchObject([
-      { from: 'caller', outcome: 'transferred', transfers: [{ extension: '2001', method: 'refer', sipStatus: 200 }] },
-    ]);
+    // The two may be talking before the call has left the attendant.
+    const calls = async () => (await server.api('calls')).calls;
+    await expect
+      .poll(calls)
+      .toMatchObject([
+        { from: 'caller', outcome: 'transferred', transfers: [{ extension: '2001', method: 'refer', sipStatus: 200 }] },
+      ]);
   },
 );
 
@@ -69,9 +73,7 @@ test(
     const { stdout, stderr } = await promisify(execFile)('sipp', args, { cwd: folder }).catch((failure) => failure);
 
     expect(stdout, stderr).toMatch(/Successful call +\| +\d+ +\| +200\b/);
-    const { calls } = await server.api('calls');
-    expect(
-      calls.filter(({ outcome, transfers }) => outcome === 'transferred' && transfers[0].extension === '2001'),
-    ).toHaveLength(200);
+    const isPutThrough = ({ outcome, transfers }) => outcome === 'transferred' && transfers[0].extension === '2001';
+    await expect.poll(async () => (await server.api('calls')).calls.filter(isPutThrough)).toHaveLength(200);
   },
 );
