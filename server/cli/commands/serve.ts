@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino, type Logger } from 'pino';
 import { newToken } from '../../access/tokens.js';
+import { waitAtMost } from '../../deadline.js';
 import { findProblem } from '../readiness.js';
 import { adminTokenPath, attendantUrl, readSettings, sipAddress, type Settings } from '../settings.js';
 import { SupervisedRole, waitForSupervisor } from '../supervised-role.js';
@@ -65,7 +66,7 @@ function stopOnRequest({ DRAIN_SECONDS }: Settings, close: () => Promise<unknown
   process.once('SIGINT', () => process.once('SIGINT', () => process.exit(1)));
   for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) {
     process.on(event, () => {
-      stopping ??= Promise.race([close(), sleep(DRAIN_SECONDS * 1000 + STOP_LIMIT_MS)]).finally(() => process.exit(0));
+      stopping ??= waitAtMost(DRAIN_SECONDS * 1000 + STOP_LIMIT_MS, close()).finally(() => process.exit(0));
     });
   }
 }
