@@ -7,7 +7,7 @@ import { spelledBy } from '../directory/short-forms.js';
 import { soundsOf } from '../directory/sounds.js';
 import { isGuessed } from '../lexicon/pronounce.js';
 import { spokenWords } from '../lexicon/words.js';
-import type { Admission } from './call-session.js';
+import type { Admission } from './admission.js';
 import type { Destination, Helper, Offer } from './dialogue/state.js';
 
 /** The ways to say each word of a name. One that the dictionary lacks stays as it is spelt: guessing is slow. */

@@ -1,10 +1,8 @@
 import { mulaw } from '../audio/g711.js';
 import { SAMPLES_PER_MS } from '../audio/samples.js';
 import type { Outcome, Speech } from '../calls/call-record.js';
-import type { Audience } from '../directory/audience.js';
 import type { DialPolicy } from '../directory/dial-policy.js';
 import type { Directory } from '../directory/directory.js';
-import type { CallPlan } from '../lines/call-plan.js';
 import { withEntries } from '../recognizer/recognition.js';
 import type { DecoderPool } from '../recognizer/workers/decoder-pool.js';
 import type { Listener, ListenerEvent } from '../recognizer/workers/decoder-thread.js';
@@ -16,6 +14,7 @@ import {
   type TransferResult,
 } from '../stream/messages.js';
 import { pause, textOf, type PromptLibrary } from '../voice/prompt-library.js';
+import type { Admission } from './admission.js';
 import { AudioTimer } from './audio-timer.js';
 import { CallDirectory } from './call-directory.js';
 import type { CallRecorder } from './call-recorder.js';
@@ -31,9 +30,7 @@ import {
   type Destination,
   type DialogueEvent,
 } from './dialogue/state.js';
-import type { Snapshot } from './directory-graphs.js';
 import { EchoGuard } from './echo-guard.js';
-import type { LoopCheck } from './loop-guard.js';
 import { PromptPlayer } from './prompt-player.js';
 import { openingOf, Script, type Sentence } from './script.js';
 import { TurnInterpreter, type InterpreterServices } from './turn-interpreter.js';
@@ -47,15 +44,6 @@ export interface SessionServices extends InterpreterServices {
   dialPolicy: DialPolicy;
   decoders: Pick<DecoderPool, 'listen' | 'recognizeClip' | 'isReady'>;
   prompts: PromptLibrary;
-}
-
-/** What is settled as a call begins, and holds to its end. */
-export interface Admission {
-  snapshot: Snapshot;
-  audience: Audience;
-  plan: CallPlan;
-  loop: LoopCheck;
-  keepsAudio: boolean;
 }
 
 export interface SessionCall extends Admission {

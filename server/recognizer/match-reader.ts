@@ -1,9 +1,9 @@
-import type { FrameScores, NameFit } from './acoustic/model.js';
+import type { FrameScores, NameFit, Span } from './acoustic/model.js';
+import type { Match } from './confidence/calibration.js';
 import type { Degrees, DegreeWatcher } from './confidence/degrees.js';
-import type { Match } from './confidence/rank.js';
 import type { Profile, Shortfall } from './profiles.js';
 import type { AnynodeScores } from './search/anynode-scores.js';
-import type { Decoder, NamePath, Span } from './search/decoder.js';
+import type { Decoder, NamePath } from './search/decoder.js';
 import { unitsUpTo, type Network } from './search/network.js';
 import type { RecognizerSettings } from './settings.js';
 

@@ -1,10 +1,10 @@
-import type { FrameScores } from './acoustic/model.js';
+import type { FrameScores, Span } from './acoustic/model.js';
 import { DegreeWatcher } from './confidence/degrees.js';
 import type { Graphs } from './graphs.js';
 import { MatchReader, type LocatedMatch, type NameSearch } from './match-reader.js';
 import { PROFILES, type Profile } from './profiles.js';
 import { AnynodeScores } from './search/anynode-scores.js';
-import { Decoder, type Pruning, type Search, type Span } from './search/decoder.js';
+import { Decoder, type Pruning, type Search } from './search/decoder.js';
 import type { Network } from './search/network.js';
 import { usesFillers, type RecognizerSettings } from './settings.js';
 

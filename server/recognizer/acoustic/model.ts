@@ -11,6 +11,12 @@ export interface FrameScores {
   fit?(units: number[], startFrame: number, endFrame: number): NameFit;
 }
 
+/** From `startFrame` up to, not including, `endFrame`. */
+export interface Span {
+  startFrame: number;
+  endFrame: number;
+}
+
 /** How well one name explains its stretch of a turn. */
 export interface NameFit {
   /** Its lead over any other speech. It grows with every phone that is heard. */

@@ -1,8 +1,14 @@
-import type { Match } from './rank.js';
+import type { NameFit } from '../acoustic/model.js';
 
 /** A directory with more entries than this matches much speech by chance. */
 const UNCROWDED_ENTRY_COUNT = 240;
 const MAX_LEAD = 10;
+
+export interface Match extends NameFit {
+  entry: number;
+  /** The part of its gain that it has for fitting the grammar. */
+  grammarGain: number;
+}
 
 /** All that says whether the best of some matches, which come best first, was really said. */
 export function evidenceOf([best, ...rivals]: Match[], entryCount: number) {

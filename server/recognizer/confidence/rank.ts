@@ -1,11 +1,4 @@
-import type { NameFit } from '../acoustic/model.js';
-import { evidenceOf, oddsOf, type Calibration } from './calibration.js';
-
-export interface Match extends NameFit {
-  entry: number;
-  /** The part of its gain that it has for fitting the grammar. */
-  grammarGain: number;
-}
+import { evidenceOf, oddsOf, type Calibration, type Match } from './calibration.js';
 
 export type Ranked<Kind extends Match = Match> = Kind & {
   confidence: number;

@@ -1,5 +1,4 @@
-import type { ScoredFrame } from '../acoustic/model.js';
-import type { Span } from './decoder.js';
+import type { ScoredFrame, Span } from '../acoustic/model.js';
 
 export interface AnynodeSizes {
   /** N1 and N2: how many of the best units the leading and the trailing anynode average. */

@@ -1,4 +1,4 @@
-import type { FrameScores } from '../acoustic/model.js';
+import type { FrameScores, Span } from '../acoustic/model.js';
 import type { AnynodeScores } from './anynode-scores.js';
 import { JUNCTION, LEADING_ANYNODE, NO_NAME, type Network } from './network.js';
 import { NO_TOKEN, Tokens } from './tokens.js';
@@ -37,12 +37,6 @@ export interface Search {
   entryEmphasis: number;
   startFrame?: number;
   watcher?: Watcher;
-}
-
-/** From `startFrame` up to, not including, `endFrame`. */
-export interface Span {
-  startFrame: number;
-  endFrame: number;
 }
 
 export interface NamePath extends Span {

@@ -1,6 +1,7 @@
 import { listedWords, pronounce } from '../../lexicon/pronounce.js';
 import type { FrameScores } from '../../recognizer/acoustic/model.js';
-import { bestOfEach, type Match } from '../../recognizer/confidence/rank.js';
+import type { Match } from '../../recognizer/confidence/calibration.js';
+import { bestOfEach } from '../../recognizer/confidence/rank.js';
 import { phoneDistance } from '../phone-distance.js';
 
 const DIRECTORY_SIZES = [5, 30, 240, 240, 2000, 20_000];

@@ -50,6 +50,6 @@ function withoutBass(samples: Int16Array): Float32Array {
 
 function energyOf(samples: Float32Array): number {
   let energy = 0;
-  for (const sample of samples) energy += sample * sample;
+  for (let index = 0; index < samples.length; index++) energy += samples[index]! ** 2;
   return energy;
 }
