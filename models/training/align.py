@@ -93,7 +93,10 @@ def align(recording: Recording, network: Network) -> Utterance | None:
     units = [unit for way in firsts for unit in way]
     path, score = best_path(torch.cat([log_probs, any_phone], dim=1).numpy(), units)
     if score < MIN_SCORE_PER_PHONE * len(units):
-        return None
+        # One word is seldom labelled wrongly. It is more likely faint or cut short, and so worth learning from.
+        is_known_word = len(texts) == 1 and texts[0] in dictionary()
+        whole = [Word(texts[0], units, 0, len(samples))]
+        return Utterance(recording.speaker, samples.astype(np.float16), whole) if is_known_word else None
 
     ends = 2 * np.cumsum([len(way) for way in firsts])
     first_frames, end_frames = np.searchsorted(path, np.r_[0, ends[:-1]] + 1), np.searchsorted(path, ends)

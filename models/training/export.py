@@ -13,12 +13,13 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from network import HEADS, INPUT_RMS, ROTARY_DIMS, ROTARY_SPEEDS, TAPPED_LAYER, WIDTH, Head, Layer, Network, Scores
+from network import HEADS, INPUT_RMS, ROTARY_DIMS, ROTARY_SPEEDS, TAPPED_LAYER, WIDTH, Head, Layer, Network
 
 # Seven bits: on processors without VNNI, sums of full-range products saturate.
 WEIGHT_LIMIT = 63
 RUNTIME = "com.microsoft"
 MIN_AGREEMENT = 0.9
+OUTPUTS = ("log_probs", "word_start")
 
 Child = TypeVar("Child", bound=nn.Module)
 
@@ -124,10 +125,10 @@ def children(modules: nn.ModuleList, kind: type[Child]) -> list[Child]:
 def export(network: Network, path: Path, trial_samples: Tensor) -> None:
     """Refuses to write a model whose best units for `trial_samples` are not those of PyTorch."""
     graph = Graph()
-    for output, name in zip(graph.network("samples", network), Scores._fields, strict=True):
+    for output, name in zip(graph.network("samples", network), OUTPUTS, strict=True):
         graph.nodes.append(helper.make_node("Identity", [output], [name]))
     inputs = [helper.make_tensor_value_info("samples", TensorProto.FLOAT, [1, "samples"])]
-    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "frames", None]) for name in Scores._fields]
+    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "frames", None]) for name in OUTPUTS]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "phones", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)],

@@ -12,7 +12,7 @@ SAMPLE_RATE_HZ = 8000
 UNITS = (
     "<blank> AA AE AH AO AW AY B CH D DH EH ER EY F G HH IH IY JH K L M N NG OW OY P R S SH T TH UH UW V W Y Z ZH"
 ).split()
-BLANK = 0
+BLANK, PHONE_COUNT = 0, len(UNITS) - 1
 
 INPUT_RMS = 0.05
 FILTER_TAPS, FILTER_STRIDE = 272, 96
@@ -31,6 +31,16 @@ class Scores(NamedTuple):
     """[clips, frames, units]"""
     word_start: Tensor
     """[clips, frames, 1]: the log-odds that a phone at this frame is the first of a word."""
+    features: Tensor
+    """What the head was given."""
+
+
+def levelled(samples: Tensor, rms: float = INPUT_RMS) -> Tensor:
+    return samples * (rms / (samples.square().mean(-1, keepdim=True).sqrt() + 1e-6))
+
+
+def frame_count_of(samples: Tensor) -> int:
+    return (samples.shape[-1] - FILTER_TAPS) // FRAME_SAMPLES
 
 
 class Layer(nn.Module):
@@ -45,27 +55,29 @@ class Layer(nn.Module):
     def forward(self, frames: Tensor, turns: Tensor) -> Tensor:
         """`turns` are unit complex numbers, one for each frame and each pair of a head's dimensions."""
         asking, values = self.qkv(self.attention_norm(frames)).unflatten(-1, (3, HEADS, -1)).split([2, 1], dim=2)
-        turned = torch.view_as_real(torch.view_as_complex(asking.unflatten(-1, (-1, 2))) * turns[:, None, None])
-        queries, keys = turned.flatten(-2).transpose(1, 3).unbind(2)
+        turned = torch.view_as_complex(asking.float().unflatten(-1, (-1, 2))) * turns[:, None, None]
+        queries, keys = torch.view_as_real(turned).flatten(-2).transpose(1, 3).unbind(2)
         attended = functional.scaled_dot_product_attention(queries, keys, values.squeeze(2).transpose(1, 2))
         frames = frames + self.merge(attended.transpose(1, 2).flatten(2))
         return torch.add(frames, self.shrink(functional.gelu(self.expand(self.mlp_norm(frames)))))
 
 
 class Head(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, tap_width: int) -> None:
         super().__init__()
-        self.project = nn.Linear(2 * WIDTH, HEAD_WIDTH)
+        self.project = nn.Linear(2 * tap_width, HEAD_WIDTH)
         self.convs = nn.ModuleList(nn.Conv1d(HEAD_WIDTH, HEAD_WIDTH, 3, padding=d, dilation=d) for d in HEAD_DILATIONS)
         self.norms = nn.ModuleList(nn.LayerNorm(HEAD_WIDTH) for _ in range(len(HEAD_DILATIONS) + 1))
         self.output, self.word_start = nn.Linear(HEAD_WIDTH, len(UNITS)), nn.Linear(HEAD_WIDTH, 1)
 
     def forward(self, *taps: Tensor) -> Scores:
-        frames = self.project(torch.cat([functional.layer_norm(tap, [WIDTH]) for tap in taps], dim=-1))
+        features = torch.cat([functional.layer_norm(tap, tap.shape[-1:]) for tap in taps], dim=-1)
+        frames = self.project(features).float()
         for conv, norm in zip(self.convs, self.norms[:-1], strict=True):
             frames = frames + functional.gelu(conv(norm(frames).mT)).mT
         frames = self.norms[-1](frames)
-        return Scores(functional.log_softmax(self.output(frames), dim=-1), self.word_start(frames))
+        log_probs = functional.log_softmax(self.output(frames).float(), dim=-1)
+        return Scores(log_probs, self.word_start(frames).float(), features)
 
 
 class Network(nn.Module):
@@ -75,25 +87,26 @@ class Network(nn.Module):
         self.conv3 = nn.Conv1d(2 * WIDTH, WIDTH, 3, 2)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.final_norm = nn.LayerNorm(WIDTH, bias=False)
-        self.head = Head()
+        self.head = Head(WIDTH)
 
     def forward(self, samples: Tensor) -> Scores:
         """`samples` are [clips, samples], at any level."""
-        levelled = samples * INPUT_RMS / (samples.square().mean(-1, keepdim=True).sqrt() + 1e-6)
-        # The same as calling the convolution, which is slow with one input channel.
-        windows = levelled.unfold(-1, FILTER_TAPS, FILTER_STRIDE)
-        filtered = functional.linear(windows, self.filters.weight.squeeze(1), self.filters.bias)
-        frames = functional.gelu(self.conv3(functional.gelu(filtered).mT)).mT.contiguous()
+        with torch.autocast(samples.device.type, enabled=False):
+            # The same as calling the convolution, which is slow with one input channel.
+            windows = levelled(samples).unfold(-1, FILTER_TAPS, FILTER_STRIDE)
+            filtered = functional.linear(windows, self.filters.weight.squeeze(1), self.filters.bias)
+        frames = functional.gelu(self.conv3(functional.gelu(filtered).mT)).mT.float().contiguous()
 
         speeds = functional.pad(ROTARY_SPEEDS, (0, (WIDTH // HEADS - ROTARY_DIMS) // 2))
-        turns = torch.exp(1j * torch.outer(torch.arange(frames.shape[1]), speeds))
+        turns = torch.exp(1j * torch.outer(torch.arange(frames.shape[1]), speeds)).to(frames.device)
         outputs = [frames := layer(frames, turns) for layer in self.layers]
         scores: Scores = self.head(self.final_norm(frames), outputs[TAPPED_LAYER])
         return scores
 
 
 def save_checkpoint(network: Network, path: Path) -> None:
-    np.savez(path, allow_pickle=False, **{name: value.half().numpy() for name, value in network.state_dict().items()})
+    weights = {name: value.half().cpu().numpy() for name, value in network.state_dict().items()}
+    np.savez(path, allow_pickle=False, **weights)
 
 
 def load_checkpoint(path: Path) -> Network:

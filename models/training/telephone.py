@@ -1,34 +1,32 @@
-"""Makes clean speech sound like a call: another voice, a room, noise, a handset, a codec and lost packets."""
+"""Makes a batch of clean speech sound like calls: a room, noise, a handset, mu-law and lost packets."""
 
-import io
-import subprocess
 from pathlib import Path
 
 import numpy as np
-import soundfile
-from numpy.random import Generator
-from scipy import fft
+import torch
+from torch import Tensor, fft
 
 from align import Samples, Utterance, read_audio
-from network import SAMPLE_RATE_HZ
+from curves import chance, uniform, wander
+from network import SAMPLE_RATE_HZ, levelled
 
-# Faster speech also has higher formants, as from a shorter throat.
-SPEEDS = (0.86, 1.2)
-NOISY_SNR_DB, QUIET_SNR_DB = (3.0, 19.0), (22.0, 55.0)
+NOISY_SNR_DB, QUIET_SNR_DB = (4.0, 21.0), (24.0, 57.0)
 ROOM_SHARE, MAX_ECHO_SAMPLES = 0.3, SAMPLE_RATE_HZ // 2
 LOSS_SHARE, PACKET_SAMPLES = 0.12, SAMPLE_RATE_HZ // 50
-CODEC_SHARES = {"mu-law": 0.8, "gsm": 0.08, "opus": 0.06, "amr": 0.06}
-AMR_DELAY_SAMPLES = 40
+TALKER_COUNTS, MAX_BABBLE_UTTERANCES = (2, 10), 6000
+# Babble, recorded noise and rumble.
+NOISE_SHARES = (0.5, 0.3, 0.2)
+MU = 255
 
 
-def rms(samples: Samples) -> float:
-    return float(np.sqrt(np.mean(np.square(samples)))) + 1e-9
+def gain(decibels: Tensor) -> Tensor:
+    return torch.pow(10, decibels / 20)
 
 
-def speech_level(samples: Samples) -> float:
-    """Of the louder half, so that pauses do not count."""
-    powers = np.square(samples[: len(samples) // PACKET_SAMPLES * PACKET_SAMPLES]).reshape(-1, PACKET_SAMPLES).mean(1)
-    return float(np.sqrt(np.sort(powers)[len(powers) // 4 :].mean())) + 1e-9
+def speech_level(samples: Tensor) -> Tensor:
+    """Each packet counts by its own level, so that pauses do not."""
+    powers = samples.unfold(1, PACKET_SAMPLES, PACKET_SAMPLES).square().mean(-1)
+    return powers.sum(1, keepdim=True) / (powers.sqrt().sum(1, keepdim=True) + 1e-9) + 1e-9
 
 
 def read_folders(folders: list[Path]) -> list[Samples]:
@@ -36,89 +34,67 @@ def read_folders(folders: list[Path]) -> list[Samples]:
     return [read_audio(path) for path in paths]
 
 
-def stretch_of(samples: Samples, sample_count: int, random: Generator) -> Samples:
-    return np.take(samples, random.integers(len(samples)) + np.arange(sample_count), mode="wrap").astype(np.float32)
+def stretches_of(samples: Tensor, clips: Tensor) -> Tensor:
+    stretches = samples.unfold(0, clips.shape[1], 1)
+    return stretches[torch.randint(len(stretches), [len(clips)], device=clips.device)]
 
 
-def wander(point_count: int, knot_count: int, deviation_db: float, random: Generator) -> Samples:
-    """A gain that drifts smoothly, over time or over frequency."""
-    knots = 10 ** (random.normal(0, deviation_db, knot_count) / 20)
-    return np.interp(np.linspace(0, knot_count - 1, point_count), np.arange(knot_count), knots).astype(np.float32)
+def through_mu_law(samples: Tensor) -> Tensor:
+    steps = (torch.log1p(MU * samples.abs().clamp(max=1)) * (127 / np.log1p(MU))).round()
+    return samples.sign() * torch.expm1(steps * (np.log1p(MU) / 127)) / MU
 
 
-def through_codec(samples: Samples, codec: str, random: Generator) -> Samples:
-    if codec == "amr":
-        raw, amr = ["-t", "f32", "-r", str(SAMPLE_RATE_HZ), "-c", "1", "-"], ["-t", "amr-nb"]
-        encode = ["sox", "-V1", *raw, *amr, "-C", str(random.integers(8)), "-"]
-        coded = subprocess.check_output(encode, input=np.pad(samples, (0, PACKET_SAMPLES)).tobytes())
-        decoded = np.frombuffer(subprocess.check_output(["sox", "-V1", *amr, "-", *raw], input=coded), np.float32)
-        return decoded[AMR_DELAY_SAMPLES:][: len(samples)].copy()
-    container, subtype = {"mu-law": ("WAV", "ULAW"), "gsm": ("WAV", "GSM610"), "opus": ("OGG", "OPUS")}[codec]
-    # Opus's levels span 256 to 6 kbit/s, and calls use the lowest.
-    level = random.uniform(0.95, 1) if codec == "opus" else None
-    file = io.BytesIO()
-    soundfile.write(file, samples, SAMPLE_RATE_HZ, subtype, format=container, compression_level=level)
-    file.seek(0)
-    return np.asarray(soundfile.read(file, len(samples), dtype="float32")[0])
+def with_lost_packets(samples: Tensor) -> Tensor:
+    """A lost packet is silence, or a fading copy of the one before."""
+    draws = torch.rand(len(samples), samples.shape[1] // PACKET_SAMPLES + 1, device=samples.device)
+    is_lost = draws < uniform(samples, 0.02, 0.1) * chance(samples, LOSS_SHARE)
+    stand_in = samples.roll(PACKET_SAMPLES, 1) * 0.7 * chance(samples, 0.5)
+    return torch.where(is_lost.repeat_interleave(PACKET_SAMPLES, 1)[:, : samples.shape[1]], stand_in, samples)
 
 
 class Telephone:
-    def __init__(self, talkers: list[Utterance], noises: list[Samples], rooms: list[Samples]) -> None:
-        self.talkers = [talker.samples.astype(np.float32) for talker in talkers[:: 1 + len(talkers) // 2000]]
-        self.noises = noises
-        weights = np.sqrt([len(noise) for noise in noises])
-        self.noise_shares = weights / weights.sum()
-        self.rooms = [room[np.argmax(np.abs(room) > 0.3 * np.abs(room).max()) :][:MAX_ECHO_SAMPLES] for room in rooms]
+    def __init__(self, talkers: list[Utterance], noises: list[Samples], rooms: list[Samples], device: str) -> None:
+        def joined(pieces: list[Samples]) -> Tensor:
+            return torch.cat([levelled(torch.from_numpy(piece), 1) for piece in pieces]).to(device)
 
-    def carry(self, speech: Samples, sample_count: int, snrs_db: tuple[float, float], random: Generator) -> Samples:
-        """`speech` is sped up or slowed down to last `sample_count` samples."""
-        bin_count = sample_count // 2 + 1
-        spectrum = np.zeros(bin_count, np.complex64)
-        spoken = fft.rfft(speech)[:bin_count]
-        spectrum[: len(spoken)] = spoken
-        band = self.band(bin_count, random)
-        voice = self.heard(spectrum * band, ROOM_SHARE, random)
-        noise = self.heard(fft.rfft(self.noise(sample_count, random)) * band, 0.5, random)
-        snr_db = random.uniform(*snrs_db)
-        mixed = voice / speech_level(voice) + noise / rms(noise) * 10 ** (-snr_db / 20)
-        loud = (mixed * 10 ** (random.uniform(-38, -11) / 20)).clip(-0.99, 0.99).astype(np.float32)
-        samples = through_codec(loud, random.choice(list(CODEC_SHARES), p=list(CODEC_SHARES.values())), random)
-        if random.random() < LOSS_SHARE:
-            packets = samples[: sample_count // PACKET_SAMPLES * PACKET_SAMPLES].reshape(-1, PACKET_SAMPLES)
-            # A lost packet is silence, or a fading copy of the one before.
-            for lost in np.flatnonzero(random.random(len(packets)) < random.uniform(0.02, 0.1)):
-                packets[lost] = packets[lost - 1] * random.choice([0, 0.7])
-        return samples
+        some_talkers = talkers[:: 1 + len(talkers) // MAX_BABBLE_UTTERANCES]
+        self.talk = joined([talker.samples.astype(np.float32) for talker in some_talkers])
+        self.recorded = joined([noise[noise != 0] for noise in noises])
+        echoes = [room[np.argmax(np.abs(room) > 0.3 * np.abs(room).max()) :][:MAX_ECHO_SAMPLES] for room in rooms]
+        self.rooms = joined([np.pad(echo, (0, MAX_ECHO_SAMPLES - len(echo))) for echo in echoes]).view(len(rooms), -1)
+        self.device = device
 
-    def band(self, bin_count: int, random: Generator) -> Samples:
-        hertz = np.linspace(1, SAMPLE_RATE_HZ / 2, bin_count, dtype=np.float32)
-        low_cut = (random.uniform(120, 380) / hertz) ** random.uniform(4, 10)
-        high_cut = (hertz / random.uniform(3100, 3900)) ** random.uniform(20, 60)
-        return np.asarray(1 / np.sqrt(1 + low_cut + high_cut), np.float32)
+    def carry(self, speech: Tensor, noisy_share: float) -> Tensor:
+        """`speech` is [clips, samples]."""
+        speech = speech.to(self.device)
+        band = self.band(speech)
+        voice, noise = self.heard(speech, band, ROOM_SHARE), self.heard(self.noise(speech), band, 0.5)
+        snr_db = uniform(speech, *NOISY_SNR_DB).where(chance(speech, noisy_share), uniform(speech, *QUIET_SNR_DB))
+        mixed = voice / speech_level(voice) + levelled(noise, 1) * gain(-snr_db)
+        return with_lost_packets(through_mu_law(mixed * gain(uniform(speech, -38, -11))))
 
-    def heard(self, spectrum: np.ndarray, room_share: float, random: Generator) -> Samples:
-        coloured = spectrum * wander(len(spectrum), int(random.integers(2, 10)), random.uniform(1, 6), random)
-        if self.rooms and random.random() < room_share:
-            room = self.rooms[random.integers(len(self.rooms))]
-            # A phone is held close, so the direct sound is mostly the louder.
-            response = room / np.linalg.norm(room) * 10 ** (random.uniform(-16, 2) / 20)
-            coloured *= 1 + fft.rfft(response, 2 * len(spectrum) - 2)
-        return np.asarray(fft.irfft(coloured), np.float32)
+    def band(self, clips: Tensor) -> Tensor:
+        hertz = torch.linspace(1, SAMPLE_RATE_HZ / 2, clips.shape[1] // 2 + 1, device=self.device)
+        low_cut = (uniform(clips, 120, 380) / hertz) ** uniform(clips, 4, 10)
+        high_cut = (hertz / uniform(clips, 3100, 3900)) ** uniform(clips, 20, 60)
+        return (1 + low_cut + high_cut).rsqrt()
 
-    def noise(self, sample_count: int, random: Generator) -> Samples:
-        def babble() -> Samples:
-            talkers = random.integers(len(self.talkers), size=random.integers(3, 10))
-            voices = [stretch_of(self.talkers[n], sample_count, random) / rms(self.talkers[n]) for n in talkers]
-            return np.asarray(np.sum(voices, axis=0), np.float32)
+    def heard(self, sound: Tensor, band: Tensor, room_share: float) -> Tensor:
+        broad, fine = (wander(sound, band.shape[1], knot_count) for knot_count in (4, 12))
+        colour = gain(broad * uniform(sound, 0, 6) + fine * uniform(sound, 0, 4))
+        rooms = self.rooms[torch.randint(len(self.rooms), [len(sound)], device=self.device)] / MAX_ECHO_SAMPLES**0.5
+        # A phone is held close, so the direct sound is mostly the louder.
+        echo = fft.rfft(rooms * gain(uniform(sound, -16, 2)) * chance(sound, room_share), sound.shape[1])
+        heard: Tensor = fft.irfft(fft.rfft(sound) * band * colour * (1 + echo), sound.shape[1])
+        return heard
 
-        def recorded() -> Samples:
-            return stretch_of(self.noises[random.choice(len(self.noises), p=self.noise_shares)], sample_count, random)
-
-        def rumble() -> Samples:
-            slope = np.arange(1, sample_count // 2 + 2) ** -random.uniform(0, 1.2)
-            hiss = fft.irfft(fft.rfft(random.standard_normal(sample_count)) * slope)
-            return np.asarray(hiss * wander(sample_count, int(random.integers(2, 12)), 3, random), np.float32)
-
-        kinds = (babble, recorded, rumble)
-        main, other = (kinds[n]() for n in random.choice(len(kinds), 2, p=(0.5, 0.3, 0.2)))
-        return np.asarray(main / rms(main) + other / rms(other) * random.uniform(0.02, 0.7), np.float32)
+    def noise(self, clips: Tensor) -> Tensor:
+        sample_count, talker_counts = clips.shape[1], uniform(clips, *TALKER_COUNTS)
+        talkers = [stretches_of(self.talk, clips) * (number < talker_counts) for number in range(TALKER_COUNTS[1])]
+        slope = torch.arange(1, sample_count // 2 + 2, device=self.device) ** uniform(clips, -1.2, 0)
+        hiss = fft.irfft(fft.rfft(torch.randn_like(clips)) * slope, sample_count)
+        rumble = hiss * gain(3 * wander(clips, sample_count, 8))
+        kinds = levelled(torch.stack([torch.stack(talkers).sum(0), stretches_of(self.recorded, clips), rumble], 1))
+        shares = torch.tensor(NOISE_SHARES, device=self.device).expand(len(clips), -1)
+        main, other = kinds.take_along_dim(shares.multinomial(2, replacement=True)[..., None], 1).unbind(1)
+        return main + other.flip(1) * uniform(clips, 0.02, 0.7)

@@ -10,11 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+import torch
 from scipy.fft import next_fast_len
 
 from align import Utterance, Word
 from network import SAMPLE_RATE_HZ
-from telephone import NOISY_SNR_DB, QUIET_SNR_DB, Telephone
+from speech_codecs import through_any_codec
+from telephone import Telephone
 
 COMMON_WORD_COUNT, MIN_LETTERS = 120, 3
 MAX_NAMES, MAX_NAMES_A_SPEAKER = 720, 48
@@ -46,9 +48,10 @@ def write_trials(held_out: list[Utterance], counts: Counter[str], telephone: Tel
         speech = utterance.samples[words[0].start_sample : words[-1].end_sample].astype(np.float32)
         length = 2 * next_fast_len(len(speech) // 2 + QUIET_SAMPLES, real=True)
         padded = np.pad(speech, (QUIET_SAMPLES, length - len(speech) - QUIET_SAMPLES))
-        for condition, snr_db in (("clean", QUIET_SNR_DB), ("noisy", NOISY_SNR_DB)):
+        for condition, noisy_share in (("clean", 0), ("noisy", 1)):
+            call = telephone.carry(torch.from_numpy(through_any_codec(padded, random))[None], noisy_share)
             path = f"{len(rows)}.wav"
-            soundfile.write(folder / path, telephone.carry(padded, length, snr_db, random), SAMPLE_RATE_HZ, "ULAW")
+            soundfile.write(folder / path, call[0].cpu().numpy(), SAMPLE_RATE_HZ, "ULAW")
             rows.append((path, kind, condition, name, utterance.speaker))
 
     for utterance, index in list(find_names(held_out, counts))[:MAX_NAMES]:
