@@ -8,6 +8,8 @@ export interface Match extends NameFit {
   entry: number;
   /** The part of its gain that it has for fitting the grammar. */
   grammarGain: number;
+  /** If its gain counts a department too: that of the name alone. */
+  nameGain?: number;
 }
 
 /** All that says whether the best of some matches, which come best first, was really said. */

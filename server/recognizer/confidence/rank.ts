@@ -23,7 +23,9 @@ export function rank<Kind extends Match>(all: Kind[], entryCount: number, calibr
   const evidence = evidenceOf(matches, entryCount);
   const otherOdds = oddsOf(calibration.alternatives.other, evidence);
   const plausibility = 1 / (1 + otherOdds);
-  const listed = 1 / (1 + otherOdds + oddsOf(calibration.alternatives.lookAlike, evidence));
+  // A department says nothing, for or against, about a look-alike name.
+  const ofName = { ...evidence, gain: best.nameGain ?? best.gain };
+  const listed = 1 / (1 + otherOdds + oddsOf(calibration.alternatives.lookAlike, ofName));
   const weightOf = ({ gain }: Match) => Math.exp(calibration.rivalScale * (gain - best.gain));
   const totalWeight = matches.reduce((sum, match) => sum + weightOf(match), 0);
   return matches.map((match) => ({ ...match, plausibility, confidence: (listed * weightOf(match)) / totalWeight }));

@@ -117,7 +117,7 @@ export class ShortForms {
     const gain = a.gain + b.gain + entrancePenalty - cost;
     const name = [first, second].find(({ kind }) => kind === 'name');
     // The right department does not make up for a wrong surname, so the name's halves stay as they are.
-    if (name) return { ...name.match, ...span, gain };
+    if (name) return { ...name.match, ...span, gain, nameGain: name.match.gain };
 
     // The two words of a name have nothing between them, and so can be looked at as one.
     const { reader, whole } = this.#search;
