@@ -54,15 +54,15 @@ class ClipCutter:
         others = self.places_of_speaker[self.places[place][0].speaker]
         pieces: list[Samples] = []
         units: list[list[int]] = []
-        while (phrase := self.phrase_around(place, room, int(random.integers(1, 3)) if is_spliced else room, random))[
-            1
-        ]:
+        while True:
+            samples, words = self.phrase_around(place, room, int(random.integers(1, 3)) if is_spliced else room, random)
+            if not words:
+                return (np.concatenate(pieces[:-1]), units) if units else NO_PHRASE
             gap = np.zeros(int(random.random() ** 4 * MAX_GAP_SAMPLES), np.float32)
-            pieces += [phrase[0], gap]
-            units += phrase[1]
-            room -= len(phrase[0]) + len(gap)
+            pieces += [samples, gap]
+            units += words
+            room -= len(samples) + len(gap)
             place = max((others[n] for n in random.integers(len(others), size=3)), key=self.weight_of)
-        return (np.concatenate(pieces[:-1]), units) if units else NO_PHRASE
 
     def weight_of(self, place: int) -> float:
         return float(self.cumulative_weights[place] - self.cumulative_weights[max(0, place - 1)])
