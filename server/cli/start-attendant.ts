@@ -94,13 +94,16 @@ export async function startAttendant(settings: Settings, log: Logger): Promise<{
     twilio,
     commandPhrases: commandPhrases(grammars),
   };
-  const [app] = await Promise.all([
+  const starts = [
     buildApp(services),
     prepareExtensions(),
     decoders.start(settings.DECODER_THREADS),
     // A word that no dictionary has, so that all that the voice needs is loaded.
     voice.speak('Putthrough').catch(explain('The voice cannot speak')),
-  ]);
+  ] as const;
+  // A fault waits for the rest: to exit while a thread is inside ONNX Runtime would abort the process.
+  await Promise.allSettled(starts);
+  const [app] = await Promise.all(starts);
   await app
     .listen({ host: settings.HTTP_HOST, port: settings.HTTP_PORT })
     .catch(explain('Cannot listen on PUTTHROUGH_HTTP_PORT'));

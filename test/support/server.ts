@@ -42,11 +42,10 @@ export async function startServer(overrides = {}, role, launcher) {
   };
   if (settings.DATABASE_URL ?? standInUrl(settings.DATA_DIR)) settings.ADMIN_TOKEN ??= ADMIN_TOKEN;
   const { child, output } = spawnCommand(role ? ['serve', '--role', role] : ['serve'], settings, launcher);
-  await vi.waitUntil(
-    () => output.stdout.includes(role ? 'Attendant started' : 'putthrough is') || child.exitCode !== null,
-    30_000,
-  );
-  if (child.exitCode !== null) throw new Error(output.stderr);
+  const hasExited = () => child.exitCode !== null || child.signalCode !== null;
+  await vi.waitUntil(() => output.stdout.includes(role ? 'Attendant started' : 'putthrough is') || hasExited(), 30_000);
+  if (child.signalCode) throw new Error(`The server was ended by ${child.signalCode}`);
+  if (hasExited()) throw new Error(output.stderr);
   const url = `http://${LOOPBACK}:${settings.HTTP_PORT}`;
   const token = settings.ADMIN_TOKEN ?? readFileSync(join(settings.DATA_DIR, 'admin-token'), 'utf8').trim();
   /** A text or a Buffer is sent as it is, and anything else as JSON. */
