@@ -46,16 +46,21 @@ export function requireUser(services: Services): Hook {
   };
 }
 
-/** A scraper on this machine needs no token, unless a proxy here could be passing on a stranger's request. */
-export function requireScraper(services: Services): Hook {
+export function requireMonitor(services: Services): Hook {
   const signIn = door(services);
+  return async (request, reply) => {
+    const token = bearerToken(request.headers.authorization);
+    const user = await signIn(request, reply, token, (hash) => findToken(services, hash, ['admin', 'metrics']));
+    return user ? undefined : reply;
+  };
+}
+
+/** A scraper on this machine needs no token, unless a proxy here could be passing on a stranger's request. */
+export function requireScraper(services: Services, requireToken: Hook): Hook {
   return async (request, reply) => {
     const { ip, hostname, headers } = request;
     const mayBeProxied = services.twilio !== undefined || PROXY_HEADERS.some((name) => name in headers);
-    if (LOOPBACK.test(ip) && LOOPBACK.test(hostname) && !mayBeProxied) return undefined;
-    const token = bearerToken(headers.authorization);
-    const user = await signIn(request, reply, token, (hash) => findToken(services, hash, ['admin', 'metrics']));
-    return user ? undefined : reply;
+    return LOOPBACK.test(ip) && LOOPBACK.test(hostname) && !mayBeProxied ? undefined : requireToken(request, reply);
   };
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { shippedPath } from '../../server/shipped.js';
 import { openMediaStream } from '../support/media-stream.js';
-import { GATEWAY_TOKEN, startAttendant } from '../support/server.js';
+import { GATEWAY_TOKEN, putthrough, startAttendant } from '../support/server.js';
 
 let server;
 let reviewer;
@@ -29,6 +29,23 @@ async function routesOpenTo(token) {
   }
   return open.sort();
 }
+
+test('the reason for not being ready is told only to the holder of a token', async () => {
+  const gateway = await openMediaStream(server);
+  const problem = 'Not registered as sip:700@pbx.example.com';
+  gateway.socket.send(JSON.stringify({ event: 'health', problem }));
+  const ask = async (token) => {
+    const response = await fetch(`${server.url}/readyz`, { headers: token && { Authorization: `Bearer ${token}` } });
+    return [response.status, (await response.text()).includes('700@pbx')];
+  };
+  await expect.poll(() => ask(server.token)).toEqual([503, true]);
+  expect([await ask(), await ask(GATEWAY_TOKEN)]).toEqual([
+    [503, false],
+    [401, false],
+  ]);
+  expect(await putthrough(['ready'], server.settings)).toMatchObject({ code: 1, stderr: `${problem}\n` });
+  gateway.socket.close();
+});
 
 test('only health is open, and each token opens only its own door', async () => {
   expect(await routesOpenTo(null)).toEqual([]);

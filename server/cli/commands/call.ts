@@ -1,12 +1,11 @@
 import { pino } from 'pino';
-import { readTokenFile } from '../../access/tokens.js';
 import { readWav } from '../../audio/wav.js';
 import type { CallRecord, CallSummary, Turn } from '../../calls/call-record.js';
 import { InputError, messageOf } from '../../errors.js';
 import { placeTestCall } from '../../gateway/test-caller.js';
 import { Voice } from '../../voice/voice.js';
-import { findProblem } from '../readiness.js';
-import { adminTokenPath, attendantUrl, readSettings, sipAddress, type Settings } from '../settings.js';
+import { adminHeaders, explainProblem } from '../readiness.js';
+import { attendantUrl, readSettings, sipAddress, type Settings } from '../settings.js';
 
 const MAX_TEXT_LENGTH = 300;
 
@@ -19,7 +18,7 @@ export async function call(files: string[], { say = [], to }: CallOptions): Prom
   if (files.length + say.length === 0) throw new InputError('Give a WAV file, or --say "can I talk to …"');
   const settings = readSettings();
   const utterances = [...(await Promise.all(files.map(readWav))), ...(await synthesize(say))];
-  const problem = await findProblem(attendantUrl(settings));
+  const problem = await explainProblem(settings);
   if (problem) throw new InputError(problem);
 
   const server = {
@@ -52,11 +51,9 @@ async function synthesize(texts: string[]): Promise<Int16Array[]> {
 }
 
 async function fetchTurns(settings: Settings, sipCallId: string): Promise<Turn[]> {
-  const token = settings.ADMIN_TOKEN ?? (await readTokenFile(adminTokenPath(settings)));
+  const headers = await adminHeaders(settings);
   const get = async (path: string): Promise<unknown> => {
-    const response = await fetch(`${attendantUrl(settings)}/api/v1/${path}`, {
-      headers: { Authorization: `Bearer ${token}` },
-    });
+    const response = await fetch(`${attendantUrl(settings)}/api/v1/${path}`, { headers });
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     return response.json();
   };

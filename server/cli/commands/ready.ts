@@ -1,9 +1,9 @@
 import { InputError } from '../../errors.js';
-import { findProblem } from '../readiness.js';
-import { attendantUrl, readSettings } from '../settings.js';
+import { explainProblem } from '../readiness.js';
+import { readSettings } from '../settings.js';
 
 export async function ready(): Promise<void> {
-  const problem = await findProblem(attendantUrl(readSettings()));
+  const problem = await explainProblem(readSettings());
   if (problem) throw new InputError(problem);
   console.log('Ready');
 }

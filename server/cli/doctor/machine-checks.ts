@@ -12,7 +12,7 @@ import { loadGrammars } from '../../recognizer/grammar/load-grammars.js';
 import { closingAfter, connectDatabase } from '../../store/database.js';
 import { databaseExists, isPostgresUrl } from '../../store/location.js';
 import { databaseLocation } from '../data-folder.js';
-import { findProblem } from '../readiness.js';
+import { explainProblem } from '../readiness.js';
 import { attendantUrl, recognizerSettings } from '../settings.js';
 import type { Site } from './site.js';
 
@@ -73,7 +73,7 @@ export async function checkDatabase({ settings }: Site): Promise<string> {
 }
 
 export async function checkServer({ settings }: Site): Promise<string> {
-  const problem = await findProblem(attendantUrl(settings));
+  const problem = await explainProblem(settings);
   if (problem) throw new InputError(problem);
   return `Ready at ${attendantUrl(settings)}`;
 }
