@@ -1,5 +1,6 @@
 import type { Entry } from '../directory/entry.js';
 import { firstNameForms } from '../directory/vocabulary.js';
+import type { ModelOutput } from '../recognizer/acoustic/model.js';
 import type { Graphs } from '../recognizer/graphs.js';
 import { withEntries, type Recognition } from '../recognizer/recognition.js';
 import type { DecoderPool } from '../recognizer/workers/decoder-pool.js';
@@ -10,6 +11,12 @@ type Decoders = Pick<DecoderPool, 'recognizeClip'>;
 export interface HeardTurn {
   recognition: Recognition<Entry>;
   samples: Int16Array;
+  output?: ModelOutput | undefined;
+}
+
+/** Searches a turn for something else. The network is not run again. */
+export async function hearAgain(turn: HeardTurn, graphs: Promise<Graphs>, decoders: Decoders): Promise<Recognition> {
+  return decoders.recognizeClip(await graphs, turn.samples, turn.output);
 }
 
 /** Listens for the first names of a few entries. */
@@ -24,8 +31,8 @@ export class FirstNames {
     this.#graphs.catch(() => undefined);
   }
 
-  async recognize({ recognition: whole, samples }: HeardTurn, decoders: Decoders): Promise<Recognition<Entry>> {
-    if (whole.decision === 'transfer') return whole;
-    return withEntries(await decoders.recognizeClip(await this.#graphs, samples), this.entries);
+  async recognize(turn: HeardTurn, decoders: Decoders): Promise<Recognition<Entry>> {
+    if (turn.recognition.decision === 'transfer') return turn.recognition;
+    return withEntries(await hearAgain(turn, this.#graphs, decoders), this.entries);
   }
 }

@@ -11,7 +11,7 @@ import { traitOf } from './dialogue/namesakes.js';
 import { expectsYesOrNo, groupOf, type Heard, type Step, type Trait, type Urgent } from './dialogue/state.js';
 import type { Snapshot } from './directory-graphs.js';
 import type { PhraseGraphs, Phrases } from './phrase-graphs.js';
-import { FirstNames, type HeardTurn } from './second-hearing.js';
+import { FirstNames, hearAgain, type HeardTurn } from './second-hearing.js';
 
 /**
  * What each kind of phrase needs: its confidence, and its score's lead over a name in the same stretch of speech. An
@@ -45,7 +45,7 @@ interface Found<Item> {
   score: number;
 }
 
-/** Works out what a turn means at one step of the dialogue, by decoding it again against whatever is expected there. */
+/** Works out what a turn means at one step of the dialogue, by searching it again against whatever is expected there. */
 export class TurnInterpreter {
   readonly #services: InterpreterServices;
   readonly #extensions: Phrases<string>;
@@ -110,7 +110,8 @@ export class TurnInterpreter {
     const choice = await this.#find(choices, turn, needs);
     if (choice) return { recognition, chosen: choice.item };
 
-    const command = commands && !isPlainName && (await this.#command(commands, turn));
+    // Where a yes or no is due, it is listened for again with no names that it could be mistaken for.
+    const command = commands && !isPlainName && (await hearAgain(turn, commands.graphs, decoders)).command;
     if (command) return { recognition: { ...recognition, command, decision: 'reject' } };
 
     const extension = await this.#find(isPlainName ? undefined : this.#extensions, turn, NEEDS.extension);
@@ -118,26 +119,18 @@ export class TurnInterpreter {
     return { recognition, namesakes: recognition.namesakes[0] && recognition.namesakes };
   }
 
-  /** Where a yes or no is due, it is listened for again with no names that it could be mistaken for. */
-  async #command({ graphs }: Phrases<never>, { samples }: HeardTurn): Promise<Recognition['command']> {
-    return (await this.#services.decoders.recognizeClip(await graphs, samples)).command;
-  }
-
   async #find<Item>(
     phrases: Phrases<Item> | undefined,
-    { recognition: names, samples }: HeardTurn,
+    turn: HeardTurn,
     needs: { confidence: number; lead: number; anywhere?: boolean },
   ): Promise<Found<Item> | undefined> {
     if (!phrases?.items.length) return undefined;
-    const found = withEntries(
-      await this.#services.decoders.recognizeClip(await phrases.graphs, samples),
-      phrases.items,
-    );
+    const found = withEntries(await hearAgain(turn, phrases.graphs, this.#services.decoders), phrases.items);
     const [best] = found.candidates;
     // Phrases that are much alike share the confidence between them.
     const confidence = totalConfidence(found);
     if (!best || found.decision === 'reject' || confidence < needs.confidence) return undefined;
-    if (leadOverName(found, names, needs.anywhere) < needs.lead) return undefined;
+    if (leadOverName(found, turn.recognition, needs.anywhere) < needs.lead) return undefined;
     const score = found.anynode?.score ?? -Infinity;
     const isAlone = found.fsg?.entry === best.entry && found.fsg.score >= score - 1;
     return { item: best.entry, score: score + (isAlone ? ALONE_BONUS : 0), decision: found.decision, confidence };

@@ -1,9 +1,10 @@
 import { Foreground } from '../audio/foreground.js';
 import { FRAME_MS, Framer, levelDb } from '../audio/samples.js';
 import { isVoiced } from '../audio/voicing.js';
+import type { ModelOutput } from './acoustic/model.js';
 import { endPauseMs, FIRST_PAUSE_MS, holdsWords } from './end-of-turn.js';
 import type { Recognition } from './recognition.js';
-import type { Recognizer, TurnInProgress } from './recognizer.js';
+import type { Hearing, Recognizer, TurnInProgress } from './recognizer.js';
 import { TurnAudio, withoutEcho } from './turn-audio.js';
 
 /** A sound is speech once it has had this much voice in it. A cough has less; but with no prompt to stop, a little will do. */
@@ -19,16 +20,20 @@ const MAX_TURN_MS = 12_000;
 /** After a turn that was cut short, whoever is talking has to stop for this long before they can interrupt. */
 const BREAK_MS = 600;
 
+interface Decoded {
+  recognition: Recognition;
+  /** What was decoded, and what the model made of it, for a second hearing. */
+  samples: Int16Array;
+  output: ModelOutput | undefined;
+  /** The caller went on after the last result, and this one is for all that they have said. */
+  isContinued: boolean;
+}
+
 export type SessionEvent =
   /** A `sound` has begun. It turns out to be `speech`, which ends in `heard`, or else `noise`. */
   | { type: 'sound' | 'speech' | 'noise' }
-  /**
-   * `samples` are what was decoded, and `pauseMs` is how long ago the caller stopped. With `isContinued`, they went on
-   * after the last result, and this one is for all that they have said.
-   */
-  | { type: 'heard'; recognition: Recognition; samples: Int16Array; pauseMs: number; isContinued: boolean };
-
-type Decoded = Pick<SessionEvent & { type: 'heard' }, 'recognition' | 'samples' | 'isContinued'>;
+  /** `pauseMs` is how long ago the caller stopped. */
+  | ({ type: 'heard'; pauseMs: number } & Decoded);
 
 /** Listens to one call, and finds where its turns begin and end. */
 export class DecoderSession {
@@ -139,28 +144,34 @@ export class DecoderSession {
     const samples = this.#turn.samples();
     const earlier = this.#earlier;
     const latest = earlier ? samples.slice(earlier.samples.length) : samples;
-    const plain = await (earlier ? this.#recognizeAlone(latest) : this.#inProgress.recognize());
+    const { recognition: plain, scores } = await (earlier
+      ? this.#recognizeAlone(latest)
+      : this.#inProgress.recognize());
     const mayHoldEcho = this.#echoAtStartDb > -Infinity && !plain.command && (expectsYesOrNo || !holdsWords(plain));
     const recognition = mayHoldEcho ? await this.#recognizeWithoutEcho(latest, plain) : plain;
     if (this.#phase === 'sound' && !holdsWords(recognition)) return 'noise';
-    if (!earlier) return { recognition, samples, isContinued: false };
+    const alone = { recognition, samples: latest, output: scores.output, isContinued: false };
+    if (!earlier) return alone;
 
     // "No" or "operator" takes a name back. Right on its heels, it may be the start of some other word.
     const objects = recognition.command !== null && recognition.command !== 'yes' && !earlier.recognition.command;
-    if (objects && this.#gapMs >= REACTION_MS) return { recognition, samples: latest, isContinued: false };
-    const whole = await this.#inProgress.recognize();
+    if (objects && this.#gapMs >= REACTION_MS) return alone;
+    const {
+      recognition: whole,
+      scores: { output },
+    } = await this.#inProgress.recognize();
     const decision = objects && whole.decision === 'transfer' ? 'confirm' : whole.decision;
-    return { recognition: { ...whole, decision }, samples, isContinued: true };
+    return { recognition: { ...whole, decision }, samples, output, isContinued: true };
   }
 
   /** Echo can garble an answer, or bring back the very name that is being asked about. */
   async #recognizeWithoutEcho(samples: Int16Array, plain: Recognition): Promise<Recognition> {
-    const muted = await this.#recognizeAlone(withoutEcho(samples, this.#echoAtStartDb));
+    const { recognition: muted } = await this.#recognizeAlone(withoutEcho(samples, this.#echoAtStartDb));
     const isNameLost = muted.candidates[0]?.entry !== plain.candidates[0]?.entry || muted.decision === 'reject';
     return (holdsWords(plain) ? isNameLost : holdsWords(muted)) ? muted : plain;
   }
 
-  #recognizeAlone(samples: Int16Array): Promise<Recognition> {
+  #recognizeAlone(samples: Int16Array): Promise<Hearing> {
     const turn = this.#recognizer.startTurn();
     turn.push(samples);
     return turn.recognize();

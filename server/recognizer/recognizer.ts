@@ -1,5 +1,5 @@
 import { SAMPLES_PER_MS } from '../audio/samples.js';
-import type { AcousticModel, FrameScores } from './acoustic/model.js';
+import type { AcousticModel, FrameScores, ModelOutput } from './acoustic/model.js';
 import type { Graphs } from './graphs.js';
 import { interpret } from './meaning/interpret.js';
 import type { Recognition } from './recognition.js';
@@ -7,11 +7,16 @@ import type { RecognizerSettings } from './settings.js';
 import { speechOf } from './turn-audio.js';
 import { TurnSearch } from './turn-search.js';
 
+export interface Hearing {
+  recognition: Recognition;
+  scores: FrameScores;
+}
+
 export interface TurnInProgress {
   /** A model that works frame by frame is searched at once, so that little is left for the end of the turn. */
   push(samples: Int16Array): void;
   /** Of all the audio so far. More may be pushed afterwards. */
-  recognize(): Promise<Recognition>;
+  recognize(): Promise<Hearing>;
 }
 
 /** Samples in, ranked candidates and a decision out, against one version of the directory. */
@@ -26,15 +31,15 @@ export class Recognizer {
     this.#settings = settings;
   }
 
-  /** Takes a recording as one turn, however long its pauses. */
-  recognizeClip(samples: Int16Array): Promise<Recognition> {
-    const inProgress = this.startTurn();
-    inProgress.push(speechOf(samples));
-    return inProgress.recognize();
+  /** Takes a recording as one turn, however long its pauses. A turn that is heard again comes with its `output`. */
+  async recognizeClip(samples: Int16Array, output?: ModelOutput): Promise<Recognition> {
+    const inProgress = this.startTurn(output);
+    inProgress.push(output ? samples : speechOf(samples));
+    return (await inProgress.recognize()).recognition;
   }
 
-  startTurn(): TurnInProgress {
-    const scorer = this.#model.startTurn();
+  startTurn(known?: ModelOutput): TurnInProgress {
+    const scorer = this.#model.startTurn(known);
     let search: TurnSearch | undefined;
     let sampleCount = 0;
     const searchOver = (scores: FrameScores) =>
@@ -49,7 +54,7 @@ export class Recognizer {
       async recognize() {
         const settled = searchOver(await scorer.settle());
         settled.catchUp();
-        return interpret(settled, sampleCount / SAMPLES_PER_MS);
+        return { recognition: interpret(settled, sampleCount / SAMPLES_PER_MS), scores: settled.scores };
       },
     };
   }

@@ -9,12 +9,12 @@ import { OUTPUT_COUNT, unitOf } from '../../server/recognizer/acoustic/neural/un
 function posteriorsOf(said) {
   const symbols = said.split(' ');
   const outputs = symbols.map((symbol) => (symbol === '_' ? 0 : unitOf(symbol.replace('|', ''))));
-  return new Posteriors(
-    Float32Array.from(
+  return new Posteriors({
+    logProbabilities: Float32Array.from(
       outputs.flatMap((best) => Array.from({ length: OUTPUT_COUNT }, (_, n) => (n === best ? 0 : -14))),
     ),
-    Float32Array.from(symbols, (symbol) => (symbol.startsWith('|') ? 5 : -5)),
-  );
+    wordStartLogOdds: Float32Array.from(symbols, (symbol) => (symbol.startsWith('|') ? 5 : -5)),
+  });
 }
 
 function fit(name, said) {
@@ -79,7 +79,7 @@ test('the forward pass is the sum over every alignment', () => {
 test('an anynode scores the mean probability of the best N outputs, or the blank if that is better', () => {
   const frame = (...probabilities) => {
     const outputs = Float32Array.from({ length: OUTPUT_COUNT }, (_, n) => Math.log(probabilities[n] ?? 1e-9));
-    return new Posteriors(outputs, new Float32Array(1)).at(0);
+    return new Posteriors({ logProbabilities: outputs, wordStartLogOdds: new Float32Array(1) }).at(0);
   };
   expect(frame(0.1, 0.6, 0.3).anynode(2)).toBeCloseTo(Math.log(0.45));
   expect(frame(0.4, 0.5, 0.1).anynode(3)).toBeCloseTo(Math.log(0.4));

@@ -66,6 +66,12 @@ test.each([[['um', 500, 'Gordon Smith']], [['Gordon', 300, 'Smith']], [['um', 10
   },
 );
 
+test("a turn is heard again from the model's output, with no need of its sound", async () => {
+  const { recognition, samples, output } = (await listen(await speech(300, 'um', 1100, 'Gordon Smith', 1000))).at(-1);
+  expect(names[recognition.candidates[0].entry]).toBe('Gordon Smith');
+  expect(await recognizer.recognizeClip(new Int16Array(samples.length), structuredClone(output))).toEqual(recognition);
+});
+
 test('"no" on the heels of a name is heard by itself', async () => {
   expect(resultsOf(await listen(await speech(300, 'Gordon Smith', 600, 'no', 1000), ECHO_DB, true))).toEqual([
     'Gordon Smith',

@@ -3,12 +3,20 @@ import type { Pronunciation } from '../../lexicon/phones.js';
 /** The boundary between scoring and search. All scores are natural logarithms; higher is better. */
 export interface FrameScores {
   readonly frameCount: number;
+  /** From a model that scores a turn without regard to what is searched for. */
+  readonly output?: ModelOutput;
   /** When a frame starts. A model may leave out frames that hold nothing. */
   msAt(frame: number): number;
   /** A model whose units are costly scores only those that the search has active. */
   at(frame: number, activeUnits: () => Int32Array): ScoredFrame;
   /** Where scores are cheap to go over again: how well a chain of units fits somewhere in these frames. */
   fit?(units: number[], startFrame: number, endFrame: number): NameFit;
+}
+
+/** What a model made of a turn, as plain data, from which any thread can have the same scores at little cost. */
+export interface ModelOutput {
+  logProbabilities: Float32Array;
+  wordStartLogOdds: Float32Array;
 }
 
 /** From `startFrame` up to, not including, `endFrame`. */
@@ -65,5 +73,6 @@ export interface TurnScorer {
 }
 
 export interface AcousticModel {
-  startTurn(): TurnScorer;
+  /** `known` is its output for the audio that will be pushed, if it has had that before. */
+  startTurn(known?: ModelOutput): TurnScorer;
 }

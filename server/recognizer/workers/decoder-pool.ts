@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import type { ModelOutput } from '../acoustic/model.js';
 import type { Graphs } from '../graphs.js';
 import type { Recognition } from '../recognition.js';
 import type { RecognizerSettings } from '../settings.js';
@@ -42,8 +43,8 @@ export class DecoderPool {
     return this.#idlest().listen(graphs, onEvent);
   }
 
-  async recognizeClip(graphs: Graphs, samples: Int16Array): Promise<Recognition> {
-    return this.#idlest().recognizeClip(graphs, samples);
+  async recognizeClip(graphs: Graphs, samples: Int16Array, output?: ModelOutput): Promise<Recognition> {
+    return this.#idlest().recognizeClip(graphs, samples, output);
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { shippedPath } from '../../shipped.js';
+import type { ModelOutput } from '../acoustic/model.js';
 import type { SessionEvent } from '../decoder-session.js';
 import type { Graphs } from '../graphs.js';
 import type { Recognition } from '../recognition.js';
@@ -109,9 +110,9 @@ export class DecoderThread {
   }
 
   /** Takes a recording as one turn. */
-  recognizeClip(graphs: Graphs, samples: Int16Array): Promise<Recognition> {
+  recognizeClip(graphs: Graphs, samples: Int16Array, output?: ModelOutput): Promise<Recognition> {
     const session = this.#nextSession++;
-    this.#post({ type: 'clip', session, graphs, samples });
+    this.#post({ type: 'clip', session, graphs, samples, output });
     return new Promise<Recognition>((resolve, reject) => this.#clips.set(session, { resolve, reject })).finally(() =>
       this.#clips.delete(session),
     );

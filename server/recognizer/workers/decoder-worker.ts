@@ -29,10 +29,16 @@ for await (const [batch] of on(port, 'message') as AsyncIterable<[ToWorker[]]>) 
 }
 
 async function serve(message: ToWorker): Promise<void> {
-  if (message.type === 'open' || message.type === 'clip') {
-    const recognizer = new Recognizer(model, message.graphs, settings);
-    if (message.type === 'open') sessions.set(message.session, { decoder: new DecoderSession(recognizer), turn: 0 });
-    else post({ type: 'clip', session: message.session, recognition: await recognizer.recognizeClip(message.samples) });
+  if (message.type === 'open') {
+    const decoder = new DecoderSession(new Recognizer(model, message.graphs, settings));
+    sessions.set(message.session, { decoder, turn: 0 });
+  } else if (message.type === 'clip') {
+    const { session, graphs, samples, output } = message;
+    post({
+      type: 'clip',
+      session,
+      recognition: await new Recognizer(model, graphs, settings).recognizeClip(samples, output),
+    });
   } else if (message.type === 'close') {
     sessions.delete(message.session);
   } else if (message.type === 'catchUp') {

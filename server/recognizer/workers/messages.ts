@@ -1,3 +1,4 @@
+import type { ModelOutput } from '../acoustic/model.js';
 import type { SessionEvent } from '../decoder-session.js';
 import type { Graphs } from '../graphs.js';
 import type { Recognition } from '../recognition.js';
@@ -9,7 +10,7 @@ export type ToWorker = { session: number } & (
   | { type: 'close' }
   | { type: 'closeTurn' }
   | { type: 'catchUp' }
-  | { type: 'clip'; graphs: Graphs; samples: Int16Array }
+  | { type: 'clip'; graphs: Graphs; samples: Int16Array; output: ModelOutput | undefined }
 );
 
 export type FromWorker =

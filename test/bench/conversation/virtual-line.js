@@ -41,7 +41,7 @@ export async function openVirtualLine(entries, lineFields) {
   const snapshot = await new DirectoryGraphs(directory, builder, log).latest;
 
   const decoders = {
-    recognizeClip: (graphs, samples) => track(new Recognizer(model, graphs, recognizer).recognizeClip(samples)),
+    recognizeClip: (graphs, ...clip) => track(new Recognizer(model, graphs, recognizer).recognizeClip(...clip)),
     listen(graphs, onEvent) {
       const session = new DecoderSession(new Recognizer(model, graphs, recognizer));
       return {

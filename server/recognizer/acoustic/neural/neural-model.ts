@@ -2,11 +2,12 @@ import ort from 'onnxruntime-node';
 import { highPassed } from '../../../audio/high-pass.js';
 import { joinSamples, SAMPLES_PER_MS } from '../../../audio/samples.js';
 import { shippedPath } from '../../../shipped.js';
-import type { AcousticModel, TurnScorer } from '../model.js';
+import type { AcousticModel, ModelOutput, TurnScorer } from '../model.js';
 import { Posteriors } from './posteriors.js';
 
 /** The network's convolutions need this much to give one frame. */
 const MIN_SAMPLES = 60 * SAMPLES_PER_MS;
+const NO_OUTPUT = { logProbabilities: new Float32Array(0), wordStartLogOdds: new Float32Array(0) };
 const BASS_HZ = 150;
 const MAX_BASS_SHARE = 0.15;
 
@@ -29,16 +30,22 @@ export class NeuralModel implements AcousticModel {
   }
 
   /** The network attends to the whole turn, so it can do nothing until it is asked for a result. */
-  startTurn(): TurnScorer {
+  startTurn(known?: ModelOutput): TurnScorer {
     const pieces: Int16Array[] = [];
-    return { push: (samples) => void pieces.push(samples), settle: () => this.score(joinSamples(pieces)) };
+    return {
+      push: (samples) => void pieces.push(samples),
+      settle: async () => (known ? new Posteriors(known) : this.score(joinSamples(pieces))),
+    };
   }
 
   async score(samples: Int16Array): Promise<Posteriors> {
-    if (samples.length < MIN_SAMPLES) return new Posteriors(new Float32Array(0), new Float32Array(0));
+    if (samples.length < MIN_SAMPLES) return new Posteriors(NO_OUTPUT);
     const input = withoutBass(samples);
     const output = await this.#session.run({ samples: new ort.Tensor('float32', input, [1, input.length]) });
-    return new Posteriors(output.log_probs!.data as Float32Array, output.word_start!.data as Float32Array);
+    return new Posteriors({
+      logProbabilities: output.log_probs!.data as Float32Array,
+      wordStartLogOdds: output.word_start!.data as Float32Array,
+    });
   }
 }
 

@@ -1,4 +1,4 @@
-import type { FrameScores, NameFit, ScoredFrame } from '../model.js';
+import type { FrameScores, ModelOutput, NameFit, ScoredFrame } from '../model.js';
 import { hearFrames, type HeardFrame } from './heard-frames.js';
 import { fitName } from './name-fit.js';
 import { poolFrames } from './pool-frames.js';
@@ -7,11 +7,13 @@ import { BLANK_UNIT, UNIT_COUNT } from './units.js';
 /** What the network makes of one stretch of speech. */
 export class Posteriors implements FrameScores {
   readonly frameCount: number;
+  readonly output: ModelOutput;
   readonly heard: HeardFrame[];
   readonly #frames: ScoredFrame[];
 
-  constructor(logProbabilities: Float32Array, wordStartLogOdds: Float32Array) {
-    this.heard = hearFrames(poolFrames(logProbabilities, wordStartLogOdds));
+  constructor(output: ModelOutput) {
+    this.output = output;
+    this.heard = hearFrames(poolFrames(output.logProbabilities, output.wordStartLogOdds));
     this.frameCount = this.heard.length;
     const allUnits = new Float32Array(this.frameCount * UNIT_COUNT);
     this.#frames = this.heard.map(({ probabilities, odds }, frame) => {
