@@ -3,7 +3,7 @@ import { findDialBar, type DialPolicy } from '../directory/dial-policy.js';
 import type { Directory } from '../directory/directory.js';
 import type { Entry } from '../directory/entry.js';
 import { perEntry } from '../directory/names.js';
-import { spelledBy } from '../directory/short-forms.js';
+import { spelledBy } from '../directory/keypad-spelling.js';
 import { soundsOf } from '../directory/sounds.js';
 import { isGuessed } from '../lexicon/pronounce.js';
 import { spokenWords } from '../lexicon/words.js';

@@ -1,0 +1,1 @@
+export { checkEntry, tidy } from './entry.js';

@@ -1,0 +1,1 @@
+export { perEntry } from './names.js';
