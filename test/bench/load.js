@@ -1,5 +1,6 @@
 // Whole calls over SIP and RTP against `putthrough serve`, from this one process. Linux only.
 // Usage: npm run bench:load -- MANIFEST DIRECTORY_CSV [--rate 15] [--seconds 60] [--set sentence|name]
+//   --ring 2500            how long the person who was asked for takes to answer, in ms
 //   --overload RATE        then that many calls a second, and then the first rate again
 //   --loss 0.05 --jitter 60  of the callers' RTP, in all but the unloaded calls
 //   --unloaded-rate 2      last, each recording once more at this rate, to compare with; 0 for none
@@ -18,6 +19,7 @@ const SETTLE_MS = 3000;
 const DEFAULTS = {
   rate: 15,
   seconds: 60,
+  ring: 2500,
   overload: 0,
   loss: 0,
   jitter: 0,
@@ -85,7 +87,7 @@ async function summarize({ calls: pending, atOnce }) {
 }
 
 async function measureLoad(processes) {
-  const sip = await openSipCaller(SIP);
+  const sip = await openSipCaller(SIP, Number(values.ring));
   const line = { loss: Number(values.loss), jitterMs: Number(values.jitter) };
   const [rate, overload, unloadedRate] = [values.rate, values.overload, values['unloaded-rate']].map(Number);
   const rates = { load: rate, ...(overload && { overload, recovery: rate }) };

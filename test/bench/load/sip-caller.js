@@ -1,7 +1,7 @@
 // Just enough SIP to place a call over UDP and accept its transfer. It shares no code with the server, and costs little.
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { clearInterval, setInterval } from 'node:timers';
+import { clearInterval, setInterval, setTimeout } from 'node:timers';
 
 const RESEND_MS = 500;
 const MAX_SENDS = 30;
@@ -9,7 +9,8 @@ const COPIED = /^(Via|From|To|Call-ID|CSeq):.*/gim;
 
 const headerOf = (text, name) => new RegExp(`^${name}: *(.*)`, 'im').exec(text)?.[1];
 
-export async function openSipCaller(server) {
+/** Whoever a call is transferred to answers after `ringMs`. The call and its audio go on until then. */
+export async function openSipCaller(server, ringMs) {
   const socket = createSocket('udp4');
   socket.connect(server.port, server.address);
   await once(socket, 'connect');
@@ -63,15 +64,20 @@ export async function openSipCaller(server) {
 
     let extension;
     const end = () => calls.delete(id) && onEnd(extension);
+    const report = (state, status) => {
+      const headers = ['Event: refer', `Subscription-State: ${state}`, 'Content-Type: message/sipfrag'];
+      return request('NOTIFY', headers, `SIP/2.0 ${status}\r\n`);
+    };
     calls.set(id, (method, message) => {
       if (method === 'BYE') end();
       if (method !== 'REFER' || extension) return;
       extension = /sip:([^@]*)/.exec(headerOf(message, 'Refer-To'))[1];
-      const headers = ['Event: refer', 'Subscription-State: terminated', 'Content-Type: message/sipfrag'];
-      void request('NOTIFY', headers, 'SIP/2.0 200 OK\r\n');
+      void report('active', '180 Ringing');
+      setTimeout(() => calls.has(id) && report('terminated', '200 OK'), ringMs);
     });
     return {
       ...{ id, status, rtpPort: Number(/^m=audio (\d+)/m.exec(text)[1]) },
+      isTransferring: () => extension !== undefined,
       press: (key) => void request('INFO', ['Content-Type: application/dtmf'], key),
       hangUp: () => void request('BYE').then(end),
     };
