@@ -144,10 +144,10 @@ export class CallSession {
   }
 
   async #interpret(event: ListenerEvent & { type: 'heard' }, isCurrent: () => boolean): Promise<void> {
-    const { samples, arrivedMs, pauseMs, isContinued } = event;
+    const { samples, output, arrivedMs, pauseMs, isContinued } = event;
     const turn = isContinued ? this.#spokenTurns : ++this.#spokenTurns;
     const recognition = withEntries(event.recognition, this.#call.snapshot.entries);
-    const heard = await this.#interpreter.interpret({ recognition, samples }, stateFor(turn, this.#state).step);
+    const heard = await this.#interpreter.interpret({ recognition, samples, output }, stateFor(turn, this.#state).step);
     if (!isCurrent()) return;
     const speech = describeSpeech(heard, this.#directory.whyWithheld.bind(this.#directory));
     const isRepeat = this.#state.before?.turn === turn;
