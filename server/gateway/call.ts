@@ -42,6 +42,7 @@ export class Call {
   #fallbacks: string[] | undefined;
   /** Answering and transfers take time, and happen one after another. */
   #steps = Promise.resolve();
+  #isTransferring = false;
   #isPutThrough = false;
   #isAlone = false;
   #hasLeft = false;
@@ -75,7 +76,8 @@ export class Call {
     });
     const input = new CallerInput({
       sendAudio: (audio) => {
-        this.#stream.sendAudio(audio, context.packetsAtOnce());
+        // Nobody listens while the far end rings, which may take longer than the dialogue did.
+        if (!this.#isTransferring) this.#stream.sendAudio(audio, context.packetsAtOnce());
       },
       sendKey: this.#stream.sendKey.bind(this.#stream),
     });
@@ -139,9 +141,11 @@ export class Call {
 
   async #transfer(extension: string): Promise<void> {
     if (this.#isPutThrough || this.#leg.ended.aborted) return;
+    this.#isTransferring = true;
     const transferred = await this.#context.transfers.transfer(this.#leg, this.#incoming, extension, (callId) => {
       if (!this.#hasLeft) this.#context.traces.follow(callId, this.#trace);
     });
+    this.#isTransferring = false;
     this.#log.info({ extension, ...transferred }, 'Transfer finished');
     this.#stream.send({ event: 'transferred', transferred });
 

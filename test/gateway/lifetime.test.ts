@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { MULAW_SILENCE } from '../../server/audio/g711.js';
 import { Leg } from '../../server/gateway/leg.js';
 import { RtpPorts } from '../../server/gateway/rtp/rtp-ports.js';
 import { ToneReader } from '../../server/gateway/rtp/tones.js';
@@ -79,6 +81,19 @@ test('set to bridge, it gives up on a phone that rings too long, and keeps the c
   callee.respond(invite, 487);
   expect(await call.next('transferred')).toMatchObject({ result: 'no-answer', method: 'bridge' });
   expect(phone.received.filter(({ method }) => method === 'REFER' || method === 'BYE')).toEqual([]);
+});
+
+test("the caller's audio is not streamed while the far end rings, and is again if nobody answers", async () => {
+  const { phone, call } = await (await startTestGateway()).connect();
+  call.send('transfer', { extension: '2041' });
+  phone.respond(await phone.nextRequest('REFER'), 202);
+  // The REFER's trace comes after the last audio.
+  await vi.waitUntil(() => call.received.some(({ sip }) => sip?.text.startsWith('REFER')));
+  call.received.length = 0;
+  await sleep(100);
+  expect(call.received.filter(({ media }) => media)).toEqual([]);
+  await phone.notify(480);
+  await call.nextAudio(MULAW_SILENCE);
 });
 
 test('a bridged leg that comes back to the same line is refused as a loop', async () => {
