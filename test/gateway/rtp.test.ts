@@ -120,6 +120,26 @@ test('the clock is late after a second of stalls, but not after one, nor a secon
   expect(steps.map((step) => isLateAfter(...step))).toEqual([false, false, false, true, false]);
 });
 
+test('calls take turns within a frame, and each keeps its pace as others come and go', () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const clock = new MediaClock();
+  const ticksMs = Array.from({ length: 8 }, () => []);
+  const stops = ticksMs.map((own) => {
+    vi.advanceTimersByTime(7);
+    return clock.subscribe((nowMs) => own.push(nowMs));
+  });
+  for (const stop of stops) {
+    vi.advanceTimersByTime(103);
+    stop();
+  }
+  vi.advanceTimersByTime(20);
+
+  const gapsMs = ticksMs.flatMap((own) => own.slice(1).map((atMs, index) => atMs - own[index]));
+  expect(new Set(gapsMs)).toEqual(new Set([20]));
+  expect([new Set(ticksMs.map(([firstMs]) => firstMs % 20)).size, vi.getTimerCount()]).toEqual([4, 0]);
+});
+
 test("an answer takes the caller's first codec and declines its other streams in place", () => {
   const offer = 'v=0\nc=IN IP4 127.0.0.1\nm=video 5002 RTP/AVP 96\nm=audio 5000 RTP/AVP 18 8 0\n';
   const answer = new LocalDescription({ address: '127.0.0.1', port: 2 }).answer(readRemoteMedia(offer));
