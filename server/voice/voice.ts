@@ -16,6 +16,7 @@ export class Voice {
   readonly #thread: Piscina<string, Int16Array>;
   readonly #cache: LRUCache<string, Int16Array>;
 
+  #wokenMs = -Infinity;
   #isClosed = false;
 
   constructor(speaker: Speaker = 'slt') {
@@ -47,6 +48,9 @@ export class Voice {
   /** Starts the thread ahead of need, or keeps it from stopping. A fault is left for `speak` to report. */
   wake(): void {
     if (this.#thread.options.minThreads > 0 || this.#isClosed) return;
+    const isAwake = this.#thread.threads.length > 0 && performance.now() - this.#wokenMs < FLITE_IDLE_MS / 10;
+    if (isAwake) return;
+    this.#wokenMs = performance.now();
     this.#thread.run('', { name: 'warmUp' }).catch(() => undefined);
   }
 
