@@ -2,15 +2,14 @@ import type { DecoderPool } from '../recognizer/workers/decoder-pool.js';
 import { Allowance } from './allowance.js';
 import type { WorkMeter } from './work-meter.js';
 
+const PARTS = ['decoder', 'voice', 'loop'] as const;
 const SAMPLE_MS = 250;
 /** Refusing one of so few would help nobody: whatever is slow then, it is not the calls. */
 const ALWAYS_ADMITTED_CALLS = 10;
-/** Past these, callers notice. */
-const MAX_BACKLOG_MS = 250;
-/** The fixed words before a name last about this long. */
-const MAX_VOICE_BACKLOG_MS = 1000;
-const MAX_LOOP_LAG_MS = 150;
-const LAG_SMOOTHING = 0.3;
+/** Past these, callers notice. The voice has the 1.2 s of fixed words before a name, and then a pause that is borne. */
+const MAX_LAG_MS = { decoder: 250, voice: 2000, loop: 150 };
+/** A new call's work comes seconds later, so refusing it is no cure for a backlog that passes sooner. */
+const LAG_MEMORY_MS = 1500;
 /** The share of a thread's time that calls may take, and the work that may be let in at once. */
 const TARGET_LOAD = 0.8;
 const BURST_WORK_MS = 600;
@@ -44,7 +43,8 @@ export class Capacity {
   /** Sums that fade. */
   readonly #recent = { calls: 0, decoderMs: 0, voiceMs: 0, loopMs: 0 };
   #last: { atMs: number; decoderMs: number; voiceMs: number; loopMs: number };
-  #loopLagMs = 0;
+  /** Means that fade. */
+  readonly #lagMs = { decoder: 0, voice: 0, loop: 0 };
 
   constructor(load: Load) {
     this.#load = load;
@@ -52,7 +52,7 @@ export class Capacity {
   }
 
   get loopLagMs(): number {
-    return this.#loopLagMs;
+    return this.#lagMs.loop;
   }
 
   /** The time that a call takes of the busiest of three: the event loop, the voice, and each decoder thread. */
@@ -64,12 +64,7 @@ export class Capacity {
 
   /** The calls in hand are suffering already. */
   get isBehind(): boolean {
-    const { decoders, voice } = this.#load;
-    const isLate =
-      decoders.backlogMs > MAX_BACKLOG_MS ||
-      voice.backlogMs > MAX_VOICE_BACKLOG_MS ||
-      this.#loopLagMs > MAX_LOOP_LAG_MS;
-    return isLate && !this.#hasFewCalls;
+    return !this.#hasFewCalls && PARTS.some((part) => this.#lagMs[part] > MAX_LAG_MS[part]);
   }
 
   get isOverloaded(): boolean {
@@ -107,7 +102,9 @@ export class Capacity {
   #sample(): void {
     const [last, now] = [this.#last, (this.#last = this.#read())];
     const elapsedMs = now.atMs - last.atMs;
-    this.#loopLagMs += LAG_SMOOTHING * (Math.max(0, elapsedMs - SAMPLE_MS) - this.#loopLagMs);
+    const { decoders, voice } = this.#load;
+    const lagMs = { decoder: decoders.backlogMs, voice: voice.backlogMs, loop: Math.max(0, elapsedMs - SAMPLE_MS) };
+    for (const part of PARTS) this.#lagMs[part] += (SAMPLE_MS / LAG_MEMORY_MS) * (lagMs[part] - this.#lagMs[part]);
 
     const recent = this.#recent;
     const kept = Math.exp(-elapsedMs / MEMORY_MS);

@@ -79,15 +79,16 @@ test('of 200 calls in one second, no more are admitted than can be decoded in ti
   expect(run(0, 15).p95Ms).toBeLessThan(500);
 });
 
-test('a backlog or a lagging loop refuses calls, unless there are hardly any', () => {
+test('a lasting backlog or a lagging loop refuses calls, unless there are hardly any', () => {
   const { capacity, decoders, run } = machine({ workMs: 0 });
-  decoders.backlogMs = 1000;
-  expect(capacity.reserve()).toBe(0);
-  run(5, 4);
-  decoders.backlogMs = 1000;
-  expect(capacity.reserve()).toBeUndefined();
-  decoders.backlogMs = 0;
-  expect(capacity.reserve()).toBe(0);
+  const reserveAfter = (durationMs, backlogMs) => {
+    decoders.backlogMs = backlogMs;
+    vi.advanceTimersByTime(durationMs);
+    return capacity.reserve();
+  };
+  expect(reserveAfter(2000, 600)).toBe(0);
+  run(5, 6);
+  expect([reserveAfter(500, 600), reserveAfter(1000, 600), reserveAfter(1000, 0)]).toEqual([0, undefined, 0]);
 
   const late = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 1500);
   vi.advanceTimersByTime(250);
@@ -101,9 +102,12 @@ test('a voice that is behind refuses calls until it catches up, and its time cou
   const costMs = capacity.callCostMs;
   let finish;
   voice.track(new Promise((resolve) => (finish = resolve)));
-  expect([run(5, 1.2).admitted, run(5, 2.8).admitted]).toEqual([6, 0]);
+  expect(run(5, 3).admitted).toBe(15);
+  run(5, 1);
+  expect(run(5, 1).admitted).toBe(0);
   expect(capacity.callCostMs).toBeGreaterThan(2 * costMs);
   finish();
   await vi.advanceTimersByTimeAsync(0);
-  expect([run(5, 1).admitted, voice.busyMs]).toEqual([5, 4000]);
+  run(5, 1);
+  expect([run(5, 1).admitted, voice.busyMs]).toEqual([5, 5000]);
 });
