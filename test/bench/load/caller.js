@@ -73,8 +73,7 @@ export async function placeCall(sip, request, { loss = 0, jitterMs = 0 } = {}) {
   let held = [];
   const enter = (next, nowMs) => ([phase, sinceMs, lastWordMs] = [next, nowMs, undefined]);
   function converse(nowMs) {
-    if (call.isTransferring() && nowMs - (lastWordMs ?? sinceMs) <= GIVE_UP_MS) return;
-    const quietMs = nowMs - (lastWordMs ?? Infinity);
+    const quietMs = call.isTransferring() ? 0 : nowMs - (lastWordMs ?? Infinity);
     if (phase === 'greeting' && quietMs >= PROMPT_OVER_MS) {
       [spokenBytes, speechStartMs] = [0, nowMs];
       enter('speaking', nowMs);
