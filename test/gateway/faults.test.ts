@@ -1,12 +1,13 @@
 import { once } from 'node:events';
-import { connect as connectTcp, createServer } from 'node:net';
+import { connect as connectTcp, createServer, Server } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { MediaClock } from '../../server/gateway/rtp/media-clock.js';
 import { EmbeddedDialog } from '../../server/gateway/sip/embedded/embedded-dialog.js';
+import { Transport } from '../../server/gateway/sip/embedded/transport.js';
 import { PhoneSystem } from '../../server/gateway/sip/phone-system.js';
 import { DRACHTIO_KIND } from '../support/drachtio.js';
-import { freePort, LOOPBACK } from '../support/environment.js';
+import { freePort, LOOPBACK, silentLog } from '../support/environment.js';
 import { startTestGateway } from '../support/gateway.js';
 import { udpSocket } from '../support/phone.js';
 
@@ -146,6 +147,21 @@ test.each(['UDP', 'TCP'])('with its %s port in use it says so, and keeps no othe
   await once(holder.close(), 'close');
   const { newPhone } = await startTestGateway({ SIP_PORT });
   expect((await (await newPhone({ port: SIP_PORT })).ask('OPTIONS')).status).toBe(200);
+});
+
+test('asked for any port, it passes over one that is free for TCP alone', async () => {
+  const takenPort = await freePort();
+  const holder = await udpSocket(LOOPBACK, takenPort);
+  onTestFinished(() => void holder.close());
+  const { listen } = Server.prototype;
+  const spy = vi.spyOn(Server.prototype, 'listen').mockImplementationOnce(function (_, address) {
+    return listen.call(this, takenPort, address);
+  });
+  onTestFinished(() => spy.mockRestore());
+  const transport = new Transport({ address: LOOPBACK, port: 0 }, { onConnectionLost: vi.fn() }, silentLog);
+  await transport.listen();
+  onTestFinished(() => transport.close());
+  expect([0, takenPort]).not.toContain(transport.ownAddress('udp').port);
 });
 
 test('when the wall clock jumps by a day either way, a call goes on with no gap or burst in its audio', async () => {

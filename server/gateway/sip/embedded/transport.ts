@@ -9,6 +9,8 @@ import { Connections, type TlsSettings } from './connections.js';
 import { formatMessage, parseMessage, SipSyntaxError, type SipMessage } from './message.js';
 
 const MAX_CONNECTIONS = 2000;
+/** The system picks a port that is free for TCP, and it may be taken for UDP. */
+const FREE_PORT_TRIES = 10;
 /** Room for a burst of some hundred INVITEs, where the system allows it. */
 const UDP_BUFFER_BYTES = 2 * 1024 * 1024;
 
@@ -61,11 +63,10 @@ export class Transport {
   }
 
   async listen(): Promise<void> {
-    const { address, port, tls } = this.#listener;
+    const { port, tls } = this.#listener;
     let setting = 'PUTTHROUGH_SIP_PORT';
     try {
-      this.#port = await this.#accept('tcp', port);
-      await once(this.#udp.bind(this.#port, address), 'listening');
+      await this.#listenOnBoth(port === 0 ? FREE_PORT_TRIES : 1);
       setting = 'PUTTHROUGH_SIP_TLS_PORT';
       if (tls?.port) await this.#accept('tls', tls.port);
     } catch (error) {
@@ -103,6 +104,17 @@ export class Transport {
     this.#connections.close();
     for (const server of this.#servers) server.close();
     await once(this.#udp.close(), 'close');
+  }
+
+  async #listenOnBoth(tries: number): Promise<void> {
+    this.#port = await this.#accept('tcp', this.#listener.port);
+    try {
+      await once(this.#udp.bind(this.#port, this.#listener.address), 'listening');
+    } catch (error) {
+      if (tries === 1) throw error;
+      this.#servers.pop()!.close();
+      await this.#listenOnBoth(tries - 1);
+    }
   }
 
   async #accept(transport: 'tcp' | 'tls', port: number): Promise<number> {
