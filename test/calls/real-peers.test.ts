@@ -75,5 +75,11 @@ test(
     expect(stdout, stderr).toMatch(/Successful call +\| +\d+ +\| +200\b/);
     const isPutThrough = ({ outcome, transfers }) => outcome === 'transferred' && transfers[0].extension === '2001';
     await expect.poll(async () => (await server.api('calls')).calls.filter(isPutThrough)).toHaveLength(200);
+
+    // The scenario redials after a 503, which only a want of CPU excuses: not a leak of calls or ports, nor a fault.
+    const logs = server.logs();
+    const shed = logs.filter(({ msg, reason }) => msg === 'Refused a call' && reason === 'overloaded');
+    expect(logs.filter(({ msg }) => msg.endsWith('refusing the call'))).toHaveLength(shed.length);
+    expect(logs.filter(({ msg }) => /^Refused a call: (?!.*leaving late)/.test(msg))).toEqual([]);
   },
 );
