@@ -1,6 +1,7 @@
 // Runs putthrough and its peers on the same recordings, each on one thread, and prints their errors and CPU.
 // Usage: npm run bench -- MANIFEST DIRECTORY [--sample CLIPS] [--systems putthrough,moonshine,...]
-// It needs python3, and installs the peers from PyPI and npm. PYTHON names an interpreter that has them already.
+// It needs python3, and installs the peers from PyPI, npm and Hugging Face.
+// PYTHON names an interpreter that has them already.
 import { cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { SAMPLE_RATE_HZ } from '../../../dist/audio/samples.js';
@@ -13,6 +14,7 @@ import { loadAcousticModel } from '../../../dist/recognizer/acoustic/load.js';
 import { readManifest } from '../../../dist/tuning/manifest.js';
 import { withMoonshine } from './moonshine.js';
 import { WIDE_BEAMS, withPocketSphinx } from './pocketsphinx.js';
+import { withWhisper } from './whisper.js';
 
 const withPutthrough = (variables) => async (entries, audio) => {
   const settings = readSettings(variables);
@@ -28,6 +30,8 @@ const withPutthrough = (variables) => async (entries, audio) => {
 const SYSTEMS = {
   putthrough: ['putthrough', withPutthrough({})],
   moonshine: ['Moonshine tiny, then a fuzzy match', withMoonshine],
+  'whisper-tiny': ['Whisper tiny, then a fuzzy match', withWhisper('tiny')],
+  'whisper-base': ['Whisper base, then a fuzzy match', withWhisper('base')],
   'sphinx-fast': ['PocketSphinx, names alone, its own beams', withPocketSphinx('names', { bestpath: false })],
   'sphinx-names': ['PocketSphinx, names alone', withPocketSphinx('names', WIDE_BEAMS)],
   'sphinx-loop': ['PocketSphinx, phone loop around the name', withPocketSphinx('loop', { ...WIDE_BEAMS, wip: 0.05 })],

@@ -13,19 +13,18 @@ export const write = (name, content) => (writeFileSync(join(scratch, name), cont
 /** Standard output is kept for the results. */
 export const run = (program, args, cwd) => execFileSync(program, args, { cwd, stdio: ['ignore', 2, 2] });
 
-let python = process.env.PYTHON;
-
-function install() {
+function pythonWith(requirements) {
+  if (process.env.PYTHON) return process.env.PYTHON;
   const interpreter = join(CACHE, 'bin/python');
   if (!existsSync(interpreter)) run('python3', ['-m', 'venv', CACHE]);
-  run(interpreter, ['-m', 'pip', 'install', '--quiet', '-r', join(import.meta.dirname, 'requirements.txt')]);
+  run(interpreter, ['-m', 'pip', 'install', '--quiet', '-r', join(import.meta.dirname, requirements)]);
   return interpreter;
 }
 
 /** Gives `{ heard, cpuSeconds }`: a text for each clip, and the time spent on them without the loading. */
-export function drive(script, audio, job) {
+export function drive(script, audio, job, requirements = 'requirements.txt') {
   const clips = audio.map((samples, index) => write(`${index}.raw`, samples));
-  const output = execFileSync((python ??= install()), [join(import.meta.dirname, script)], {
+  const output = execFileSync(pythonWith(requirements), [join(import.meta.dirname, script)], {
     input: JSON.stringify({ ...job, clips }),
     env: { ...process.env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1', TOKENIZERS_PARALLELISM: 'false' },
   });
