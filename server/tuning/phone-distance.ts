@@ -9,7 +9,9 @@ const CLASSES = [
   'SH ZH CH JH',
   'M N NG',
 ];
-const CLASS_OF = new Map(CLASSES.flatMap((phones) => phones.split(' ').map((phone) => [phone, phones.split(' ')[0]!])));
+const CLASS_OF = new Map(
+  CLASSES.flatMap((phones, number) => phones.split(' ').map((phone) => [phone, String(number)])),
+);
 /** Names this close are told apart only on a good line. */
 export const ALIKE_DISTANCE = 1;
 /** Keeps a directory of near-identical names from taking quadratic time. */
@@ -17,10 +19,12 @@ const MAX_COMPARISONS_A_BUCKET = 50;
 
 type Phones = readonly string[];
 
-const classOf = (phone: string) => CLASS_OF.get(phone) ?? phone;
+/** One character. The phones in no class are HH, L, R, W and Y. */
+const classOf = (phone: string) => CLASS_OF.get(phone) ?? phone.charAt(0);
 
 /** Edit distance, in which a phone of the same class costs half. */
-export function phoneDistance(a: Phones, b: Phones): number {
+export function phoneDistance(one: Phones, another: Phones): number {
+  const [a, b] = withoutCommonEnds(one, another);
   let row = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (const [position, phone] of a.entries()) {
     const next = [position + 1];
@@ -31,6 +35,15 @@ export function phoneDistance(a: Phones, b: Phones): number {
     row = next;
   }
   return row[b.length]!;
+}
+
+/** What two sounds begin and end with costs nothing, and of two like names it is nearly all. */
+function withoutCommonEnds(a: Phones, b: Phones): [Phones, Phones] {
+  const shorter = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && a[head] === b[head]) head++;
+  while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  return [a.slice(head, a.length - tail), b.slice(head, b.length - tail)];
 }
 
 export function nearestDistance(sounds: readonly Phones[], others: readonly Phones[]): number {
@@ -67,10 +80,9 @@ export function* alikePairs<Item extends { sounds: Phones[] }>(items: Item[]): G
 
 function bucketKeys(sounds: Phones[]): Set<string> {
   const keys = new Set<string>();
-  for (const classes of new Set(sounds.map((phones) => phones.map(classOf).join(' ')))) {
-    const parts = classes.split(' ');
+  for (const classes of new Set(sounds.map((phones) => phones.map(classOf).join('')))) {
     keys.add(classes);
-    for (const index of parts.keys()) keys.add(parts.toSpliced(index, 1).join(' '));
+    for (let at = 0; at < classes.length; at++) keys.add(classes.slice(0, at) + classes.slice(at + 1));
   }
   return keys;
 }
