@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { InputError } from '../errors.js';
+import { shippedPath } from '../shipped.js';
 import type { CallOptions } from './commands/call.js';
 import type { DoctorOptions } from './commands/doctor.js';
 import type { EvalOptions } from './commands/eval.js';
@@ -9,8 +11,12 @@ import type { TrainOptions } from './commands/train.js';
 import type { RecognizerOptions } from './file-recognizer.js';
 import { MODEL_FLAGS, RECOGNIZER_FLAGS, withSettingFlags } from './setting-flags.js';
 
+const { version } = JSON.parse(readFileSync(shippedPath('package.json'), 'utf8')) as { version: string };
+
 // Each command is imported only when it runs: the gateway has no use for the dictionary or the model.
-const program = new Command('putthrough').description('A telephone auto-attendant that puts callers through by name.');
+const program = new Command('putthrough')
+  .description('A telephone auto-attendant that puts callers through by name.')
+  .version(version);
 
 withSettingFlags(program.command('serve'), {
   ...RECOGNIZER_FLAGS,
