@@ -17,7 +17,7 @@ export class OnDemand<Resource extends { close(): Promise<void> }> {
     clearTimeout(this.#idleTimer);
     this.#users++;
     try {
-      return await work(await (this.#resource ??= Promise.resolve(this.#start())));
+      return await work(await (this.#resource ??= this.#startOrForget()));
     } finally {
       if (--this.#users === 0) this.#idleTimer = setTimeout(() => void this.close(), IDLE_MS).unref();
     }
@@ -28,5 +28,13 @@ export class OnDemand<Resource extends { close(): Promise<void> }> {
     const started = this.#resource?.catch(() => undefined);
     this.#resource = undefined;
     await (await started)?.close();
+  }
+
+  /** After a failure, the next use tries again. */
+  #startOrForget(): Promise<Resource> {
+    return Promise.resolve(this.#start()).catch((error: unknown) => {
+      this.#resource = undefined;
+      throw error;
+    });
   }
 }

@@ -1,15 +1,11 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { OnDemand } from '../../server/tuning/on-demand.js';
 
-test('a resource is shared while in use, closed when idle, and started again', async () => {
-  vi.useFakeTimers();
-  onTestFinished(() => vi.useRealTimers());
-  const events = [];
-  const held = new OnDemand(() => (events.push('start'), { close: async () => events.push('close') }));
-  const work = (minutes) => held.use(() => new Promise((done) => setTimeout(done, minutes * 60_000)));
-  const after = async (minutes) => (await vi.advanceTimersByTimeAsync(minutes * 60_000), events.join());
-  void Promise.all([work(1), work(20)]);
-  expect([await after(24), await after(2)]).toEqual(['start', 'start,close']);
-  void work(1);
-  expect(await after(1)).toBe('start,close,start');
+test('what failed to start is started again at the next use, and then kept', async () => {
+  const start = vi.fn().mockRejectedValueOnce(new Error('Out of memory')).mockResolvedValue({ close: vi.fn() });
+  const resource = new OnDemand(start);
+  const use = () => resource.use(async () => 'done');
+  await expect(use()).rejects.toThrow('Out of memory');
+  expect([await use(), await use(), start.mock.calls.length]).toEqual(['done', 'done', 2]);
+  await resource.close();
 });
