@@ -1,6 +1,5 @@
-import type { DialPolicy } from '../directory/dial-policy.js';
 import type { Entry } from '../directory/entry.js';
-import { readEntries, readVersion } from '../directory/entry-store.js';
+import { readEntries } from '../directory/entry-store.js';
 import { exportDirectory, type ExportFormat } from '../directory/export.js';
 import { undoImport } from '../directory/import/history.js';
 import { importFile, type ImportOptions } from '../directory/import/importer.js';
@@ -9,26 +8,12 @@ import { readHeadings, type FileOptions } from '../directory/import/read-sheet.j
 import type { ImportReport } from '../directory/import/report.js';
 import { decodeWav } from '../audio/wav.js';
 import { InputError } from '../errors.js';
-import { groupBy } from '../group-by.js';
 import type { NeuralModel } from '../recognizer/acoustic/neural/neural-model.js';
 import { closingAfter, connectDatabase, readConsistently, type Database } from '../store/database.js';
-import { checkHealth, FINDING_KINDS, type Finding } from '../tuning/health.js';
+import { reportHealth } from '../tuning/health-report.js';
 import { suggestPronunciations } from '../tuning/suggest-pronunciations.js';
 
-/** Of a number that thousands share, a few bearers are enough to show. */
-const MAX_ENTRIES_A_FINDING = 50;
-
-interface HealthQuery {
-  dialPolicy: DialPolicy;
-  commandPhrases: string[];
-  kind?: Finding['kind'];
-  entryId?: string;
-  limit: number;
-  offset: number;
-}
-
 let model: Promise<NeuralModel> | undefined;
-let lastHealth: { version: number; findings: Finding[] } | undefined;
 
 const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
@@ -54,33 +39,7 @@ export const JOBS = {
     model ??= import('../recognizer/acoustic/neural/neural-model.js').then((loaded) => loaded.NeuralModel.load());
     return suggestPronunciations(entry, samples, await model);
   },
-
-  checkHealth: async (database: Database, { kind, entryId, limit, offset, ...context }: HealthQuery) => {
-    const { version, findings } = (lastHealth = await readConsistently(database, async (moment) => {
-      const current = await readVersion(moment);
-      if (current === lastHealth?.version) return lastHealth;
-      return {
-        version: current,
-        findings: checkHealth(
-          (await readEntries(moment)).map(({ entry }) => entry),
-          context,
-        ),
-      };
-    }));
-    const relevant = findings.filter(
-      ({ entries }) => entryId === undefined || entries.some(({ id }) => id === entryId),
-    );
-    const byKind = groupBy(relevant, (finding) => finding.kind);
-    const wanted = kind ? (byKind.get(kind) ?? []) : relevant;
-    return {
-      directoryVersion: version,
-      counts: Object.fromEntries(FINDING_KINDS.map((one) => [one, byKind.get(one)?.length ?? 0])),
-      total: wanted.length,
-      findings: wanted
-        .slice(offset, offset + limit)
-        .map((one) => ({ ...one, entries: one.entries.slice(0, MAX_ENTRIES_A_FINDING) })),
-    };
-  },
+  checkHealth: reportHealth,
 };
 
 export type JobName = keyof typeof JOBS;

@@ -2,8 +2,8 @@ import Type, { type Static } from 'typebox';
 import { Speech, type CallSummary } from '../calls/call-record.js';
 import { findWithheldReason, THE_PUBLIC, type WithheldReason } from '../directory/audience.js';
 import type { StoredEntry } from '../directory/entry-store.js';
-import { FINDING_KINDS, type Finding } from './health.js';
 import { Count, Text } from '../schema.js';
+import { FINDING_KINDS, type Finding } from './health.js';
 
 export const Diagnosis = Type.Object({
   reasons: Type.Array(

@@ -1,25 +1,14 @@
-import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { Matrix, solve } from 'ml-matrix';
 import { groupBy } from '../../group-by.js';
-import {
-  formatMixtureWeights,
-  quantizeWeight,
-  WEIGHT_STEP,
-} from '../../recognizer/acoustic/gmm/sphinx/mixture-weights.js';
+import { quantizeWeight, WEIGHT_STEP } from '../../recognizer/acoustic/gmm/sphinx/mixture-weights.js';
 import type { SphinxModel } from '../../recognizer/acoustic/gmm/sphinx/model-folder.js';
-import { formatParameters } from '../../recognizer/acoustic/gmm/sphinx/parameter-file.js';
 import type { AlignedFrame } from './aligner.js';
 import { sharesIn } from './mixture-em.js';
-import type { ModelFiles } from './write-model.js';
 
 /** What the model as it was counts for, in frames: against a stream's transform, a mean, and a state's weights. */
 const TRANSFORM_PRIOR_FRAMES = 100;
 const MEAN_PRIOR_FRAMES = 20;
 const WEIGHT_PRIOR_FRAMES = 100;
-
-const UNCHANGED_FILES =
-  /^(mdef|variances|transition_matrices|feature_transform|feat.params(\.json)?|(noise)?dict(\.txt)?|phoneset\.json|(README|LICEN[CS]E).*)$/;
 
 /** A Gaussian of the model, with the frames that fell to it. `mean` is a view into the new model. */
 interface Tally {
@@ -73,20 +62,6 @@ export function adaptModel(model: SphinxModel, frames: AlignedFrame[]): SphinxMo
     offset += length;
   }
   return { ...model, weights, codebooks: { ...model.codebooks, means } };
-}
-
-/** A whole folder for an adapted model, with what did not change copied from the one that it came from. */
-export async function formatAdapted({ folder, codebooks, weights, definition }: SphinxModel): Promise<ModelFiles> {
-  const { codebookCount, gaussianCount, streamLengths, means } = codebooks;
-  const streamCount = streamLengths.length;
-  const files: ModelFiles = {
-    means: formatParameters({ sizes: [codebookCount, streamCount, gaussianCount, ...streamLengths], values: means }),
-    mixture_weights: formatMixtureWeights(weights, { streamCount, gaussianCount, stateCount: definition.stateCount }),
-  };
-  for (const name of await readdir(folder)) {
-    if (UNCHANGED_FILES.test(name)) files[name] = await readFile(join(folder, name));
-  }
-  return files;
 }
 
 /** Shares one state's frames among its Gaussians, and returns how many each got. */

@@ -1,24 +1,17 @@
 import { InputError } from '../../errors.js';
 import { groupBy } from '../../group-by.js';
-import { formatFeatParams } from '../../recognizer/acoustic/gmm/sphinx/feature-settings.js';
-import { formatMonophones, SILENCE_PHONE, statesOfHmm } from '../../recognizer/acoustic/gmm/sphinx/model-definition.js';
+import { SILENCE_PHONE, statesOfHmm } from '../../recognizer/acoustic/gmm/sphinx/model-definition.js';
 import type { SphinxModel } from '../../recognizer/acoustic/gmm/sphinx/model-folder.js';
-import { formatParameters } from '../../recognizer/acoustic/gmm/sphinx/parameter-file.js';
 import type { AlignedFrame } from './aligner.js';
-import { fitMixture, type Gaussian } from './mixture-em.js';
+import { fitMixture } from './mixture-em.js';
+import { formatHmms, STATES_PER_HMM, type TrainedState } from './model-files.js';
 import type { ModelFiles } from './write-model.js';
 
-const STATES_PER_HMM = 3;
 const GARBAGE_PHONE = 'GARBAGE';
 const MIN_FRAMES_PER_STATE = 10;
 /** More frames than this hardly change a few Gaussians, and would only make training slow. */
 const MAX_FRAMES_PER_STATE = 50_000;
 const SILENCE_LOOP_PROBABILITY = 0.9;
-
-interface TrainedState {
-  mixture: Gaussian[];
-  loopProbability: number;
-}
 
 /**
  * Trains three-state HMMs for other speech, as a Sphinx model folder. Fillers are one HMM for each phone. The garbage
@@ -70,47 +63,4 @@ function placesOfStates({ definition }: SphinxModel): { phone: string; position:
     }
   }
   return places;
-}
-
-function formatHmms(hmms: Map<string, TrainedState[]>, { featureOptions, projection }: SphinxModel): ModelFiles {
-  const states = [...hmms.values()].flat();
-  const gaussians = states.flatMap(({ mixture }) => mixture);
-  const sizes = [states.length, 1, gaussians.length / states.length];
-  const file = (shape: number[], values: number[]) =>
-    formatParameters({ sizes: shape, values: Float32Array.from(values) });
-  const vectors = (field: 'mean' | 'variance') =>
-    file(
-      [...sizes, gaussians[0]!.mean.length],
-      gaussians.flatMap((gaussian) => [...gaussian[field]]),
-    );
-  const transitions = states.flatMap(({ loopProbability }, state) => {
-    const row = Array<number>(STATES_PER_HMM + 1).fill(0);
-    return row.toSpliced(state % STATES_PER_HMM, 2, loopProbability, 1 - loopProbability);
-  });
-  return {
-    mdef: formatMonophones([...hmms.keys()], STATES_PER_HMM),
-    // The fillers take the whole vector as one stream.
-    'feat.params': formatFeatParams({
-      ...featureOptions,
-      model: undefined,
-      svspec: inOneStream(featureOptions.svspec),
-    }),
-    means: vectors('mean'),
-    variances: vectors('variance'),
-    mixture_weights: file(
-      sizes,
-      gaussians.map(({ weight }) => weight),
-    ),
-    transition_matrices: file([hmms.size, STATES_PER_HMM, STATES_PER_HMM + 1], transitions),
-    ...(projection && {
-      feature_transform: file(
-        [1, projection.length, projection[0]!.length],
-        projection.flatMap((row) => [...row]),
-      ),
-    }),
-  };
-}
-
-function inOneStream(svspec: string | undefined): string | undefined {
-  return svspec?.replaceAll('/', ',');
 }
