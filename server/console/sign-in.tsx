@@ -53,7 +53,7 @@ export function SignIn() {
             </Button>
             <Text c="dimmed">
               An admin can issue you a token. On a new server, the first one is in the file{' '}
-              <Code>data/admin-token</Code>.
+              <Code style={{ whiteSpace: 'nowrap' }}>data/admin-token</Code>.
             </Text>
           </Stack>
         </Form>

@@ -51,6 +51,16 @@ function stepsOf({ operator, directory, phoneSystem, testTransfer }: Answer<'/ch
           <Code px={2} fz={11}>
             {phoneSystem.sipAddress}
           </Code>
+          {!phoneSystem.isDone && phoneSystem.sipAddress.includes('@127.') && (
+            <>
+              {' '}
+              For another machine to reach it, start with{' '}
+              <Code px={2} fz={11}>
+                PUTTHROUGH_SIP_HOST
+              </Code>{' '}
+              set.
+            </>
+          )}
         </>
       ),
     },

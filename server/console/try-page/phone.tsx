@@ -36,6 +36,7 @@ export function Phone({ call, example }: { call: ReturnType<typeof useBrowserCal
     <Section title="Phone">
       <Button
         size="md"
+        px="xs"
         color={isLive ? 'red' : undefined}
         leftSection={isLive ? <PhoneOff size={18} /> : <Mic size={18} />}
         onClick={isLive ? call.hangUp : call.callByMicrophone}
