@@ -1,5 +1,5 @@
 import { Anchor } from '@mantine/core';
-import { createHashRouter, Link, Navigate } from 'react-router';
+import { createHashRouter, Navigate } from 'react-router';
 import { CallPage } from './calls-page/call-page.js';
 import { CallsPage } from './calls-page/calls-page.js';
 import { DirectoryPage } from './directory-page/directory-page.js';
@@ -7,6 +7,7 @@ import { EntriesTab } from './directory-page/entries-tab.js';
 import { HealthTab } from './directory-page/health-tab.js';
 import { ImportTab } from './directory-page/import-tab.js';
 import { AdminsOnly } from './parts/admins-only.js';
+import { TextLink } from './parts/links.js';
 import { Page } from './parts/page.js';
 import { Empty, Loading } from './parts/states.js';
 import { ReviewPage } from './review-page/review-page.js';
@@ -25,10 +26,7 @@ const crashed = (
 const notFound = (
   <Page title="No such page">
     <Empty title="The address is wrong">
-      <Anchor component={Link} to="/">
-        Go to the first page
-      </Anchor>
-      .
+      <TextLink to="/">Go to the first page</TextLink>.
     </Empty>
   </Page>
 );

@@ -1,20 +1,11 @@
 import { Button, CloseButton, NativeSelect, SimpleGrid, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { OUTCOMES } from '../call-parts/outcome.js';
-import { rest } from '../client/client.js';
-import type { Query } from '../client/types.js';
+import { useEntry } from '../client/use-entry.js';
 import { EntryPicker } from '../parts/entry-picker.js';
 import { FilterInput } from '../parts/filter-input.js';
 import { choicesOf } from '../parts/format.js';
-import { useFilters } from '../parts/use-filters.js';
-
-type CallQuery = Query<'/exports/calls', 'get'>;
-
-const CONFIDENCES: Partial<Record<string, CallQuery>> = {
-  low: { maxConfidence: 0.5 },
-  middle: { minConfidence: 0.5, maxConfidence: 0.95 },
-  high: { minConfidence: 0.95 },
-};
+import type { useCallFilters } from './use-call-filters.js';
 
 const SELECTS = [
   { name: 'outcome', label: 'Outcome', data: Object.entries(OUTCOMES).map(([value, { label }]) => ({ value, label })) },
@@ -26,35 +17,10 @@ const SELECTS = [
   { name: 'labelled', label: 'Reviewed', data: choicesOf({ true: 'Yes', false: 'No' }) },
 ] as const;
 
-export function useCallFilters() {
-  const state = useFilters('from', 'to', 'entryId', 'outcome', 'confidence', 'labelled', 'firstDay', 'lastDay');
-  const { firstDay, lastDay, confidence = '', labelled, outcome, ...texts } = state.filters;
-  const query: CallQuery = {
-    ...texts,
-    ...CONFIDENCES[confidence],
-    outcome: outcome as CallQuery['outcome'],
-    labelled: labelled === undefined ? undefined : labelled === 'true',
-    since: localMidnight(firstDay, 0),
-    until: localMidnight(lastDay, 1),
-  };
-  return { ...state, query };
-}
-
-function localMidnight(day: string | undefined, daysLater: number): string | undefined {
-  const midnight = new Date(`${day ?? ''}T00:00`);
-  midnight.setDate(midnight.getDate() + daysLater);
-  return Number.isNaN(midnight.getTime()) ? undefined : midnight.toISOString();
-}
-
 export function CallFilters({ filters, setFilter }: ReturnType<typeof useCallFilters>) {
   const [isUnfolded, setIsUnfolded] = useState(false);
   const { entryId: id } = filters;
-  const entry = rest.useQuery(
-    'get',
-    '/entries/{id}',
-    { params: { path: { id: id ?? '' } } },
-    { enabled: id !== undefined },
-  );
+  const entry = useEntry(id);
   return (
     <>
       <Button hiddenFrom="sm" variant="default" aria-expanded={isUnfolded} onClick={() => setIsUnfolded(!isUnfolded)}>

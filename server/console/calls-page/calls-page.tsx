@@ -10,7 +10,8 @@ import { counted, formatShare, formatTime } from '../parts/format.js';
 import { callPath, TextLink } from '../parts/links.js';
 import { Page } from '../parts/page.js';
 import { Empty, Loaded } from '../parts/states.js';
-import { CallFilters, useCallFilters } from './call-filters.js';
+import { CallFilters } from './call-filters.js';
+import { useCallFilters } from './use-call-filters.js';
 
 const POLL_MS = 1500;
 

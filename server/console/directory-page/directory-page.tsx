@@ -4,8 +4,8 @@ import { Link } from 'react-router';
 import { client } from '../client/client.js';
 import { useIsAdmin } from '../client/user.js';
 import { DownloadButton } from '../parts/download-button.js';
-import { RouteTabs } from '../parts/links.js';
 import { Page } from '../parts/page.js';
+import { RouteTabs } from '../parts/route-tabs.js';
 import { EntryDrawer } from './entry-drawer.js';
 import { useEntryAddress } from './use-entry-address.js';
 

@@ -1,6 +1,6 @@
 import { Drawer } from '@mantine/core';
 import { useNavigate } from 'react-router';
-import { rest } from '../client/client.js';
+import { useEntry } from '../client/use-entry.js';
 import { useIsAdmin } from '../client/user.js';
 import { Loaded } from '../parts/states.js';
 import { SAVED } from '../parts/use-unsaved-warning.js';
@@ -11,8 +11,7 @@ export function EntryDrawer() {
   const { openId, newName, focusedField, linkTo } = useEntryAddress();
   const navigate = useNavigate();
   const isAdding = useIsAdmin() && newName !== null;
-  const params = { path: { id: openId ?? '' } };
-  const entry = rest.useQuery('get', '/entries/{id}', { params }, { enabled: openId !== null, gcTime: 0 });
+  const entry = useEntry(openId, { gcTime: 0 });
   const close = () => void navigate(linkTo(), { replace: true });
   const form = { focusedField, onCancel: close, onDone: () => void navigate(linkTo(), { replace: true, ...SAVED }) };
   return (

@@ -2,7 +2,7 @@ import { Stack, Tabs, Text, Title } from '@mantine/core';
 import type { ImportReport } from '../client/types.js';
 import { PagedTable, type Column } from '../parts/data-table.js';
 import { capitalized, formatFields } from '../parts/format.js';
-import { describeCounts } from './import-history.js';
+import { describeCounts } from './import-counts.js';
 
 interface Line {
   row: number | null;

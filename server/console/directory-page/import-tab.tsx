@@ -3,9 +3,11 @@ import { FileUp } from 'lucide-react';
 import { useState } from 'react';
 import type { ImportReport } from '../client/types.js';
 import { FileDrop } from '../parts/file-drop.js';
-import { describeCounts, ImportHistory, UndoButton } from './import-history.js';
+import { describeCounts } from './import-counts.js';
+import { ImportHistory } from './import-history.js';
 import { LdapStatus } from './ldap-status.js';
 import { PendingImport } from './pending-import.js';
+import { UndoButton } from './undo-button.js';
 
 export function ImportTab() {
   const [file, setFile] = useState<File>();

@@ -3,7 +3,7 @@ import { client, rest } from '../client/client.js';
 import { useChange } from '../client/queries.js';
 import { formatTime } from '../parts/format.js';
 import { Failure } from '../parts/states.js';
-import { describeCounts } from './import-history.js';
+import { describeCounts } from './import-counts.js';
 
 export function LdapStatus() {
   const { data } = rest.useQuery('get', '/imports/ldap');

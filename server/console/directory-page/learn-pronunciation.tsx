@@ -3,8 +3,8 @@ import { useMutation } from '@tanstack/react-query';
 import { client, dataOf } from '../client/client.js';
 import { fileBody } from '../client/files.js';
 import { Failure, Loading } from '../parts/states.js';
+import { MAX_NAME_MS } from '../sound/limits.js';
 import { RecordingInput } from '../sound/recording-input.js';
-import { MAX_NAME_MS } from './recorded-name.js';
 
 /** `onLearned` gets a pronunciation for each word that was said in a new way. */
 export function LearnPronunciation({ id, onLearned }: { id: string; onLearned: (pronunciations: string[]) => void }) {

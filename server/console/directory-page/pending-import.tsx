@@ -7,7 +7,7 @@ import { ONCE, useChange } from '../client/queries.js';
 import type { ImportReport, Query } from '../client/types.js';
 import { FilterInput } from '../parts/filter-input.js';
 import { formatShare } from '../parts/format.js';
-import { Failure } from '../parts/states.js';
+import { Failure, Remedy } from '../parts/states.js';
 import { ColumnMapping, type Mapping } from './column-mapping.js';
 import { ImportPreview } from './import-preview.js';
 
@@ -89,9 +89,7 @@ export function PendingImport({ file, onFinish }: { file: File; onFinish: (repor
         </SimpleGrid>
       </details>
       <Failure error={preview.error}>
-        <Button size="compact-sm" variant="default" onClick={previewAgain}>
-          Try again
-        </Button>
+        <Remedy onClick={previewAgain}>Try again</Remedy>
       </Failure>
       {report && <ImportPreview report={report} />}
       {report?.needsConfirmation && (
@@ -110,11 +108,7 @@ export function PendingImport({ file, onFinish }: { file: File; onFinish: (repor
         />
       )}
       <Failure error={apply.error}>
-        {hasStatus(apply.error, 412) && (
-          <Button size="compact-sm" variant="default" onClick={previewAgain}>
-            Preview again
-          </Button>
-        )}
+        {hasStatus(apply.error, 412) && <Remedy onClick={previewAgain}>Preview again</Remedy>}
       </Failure>
       <Group gap="xs">
         <Button

@@ -4,10 +4,9 @@ import { fileBody } from '../client/files.js';
 import type { Entry } from '../client/types.js';
 import { useIsAdmin } from '../client/user.js';
 import { Topic } from '../parts/page.js';
+import { MAX_NAME_MS } from '../sound/limits.js';
 import { RecordingControls } from '../sound/recording-controls.js';
 import { HearEntry } from './hear-entry.js';
-
-export const MAX_NAME_MS = 8000;
 
 interface Props {
   entry: Entry;

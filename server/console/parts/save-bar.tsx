@@ -2,7 +2,7 @@ import { Button, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { hasStatus } from '../client/client.js';
 import { notifyOfFailure } from '../client/queries.js';
-import { Failure } from './states.js';
+import { Failure, Remedy } from './states.js';
 
 interface Props {
   save: { error: unknown; isPending: boolean; reset: () => void };
@@ -21,9 +21,9 @@ export function SaveBar({ save, canSave, onRebase, notice, children }: Props) {
       {notice}
       <Failure error={save.error}>
         {onRebase && hasStatus(save.error, 412) && (
-          <Button size="compact-sm" variant="default" onClick={() => void onRebase().then(save.reset, notifyOfFailure)}>
+          <Remedy onClick={() => void onRebase().then(save.reset, notifyOfFailure)}>
             Load the latest, and keep my edits
-          </Button>
+          </Remedy>
         )}
       </Failure>
       <Group gap="xs">

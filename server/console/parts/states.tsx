@@ -38,6 +38,15 @@ export function Failure({ error, children }: { error: unknown; children?: ReactN
   );
 }
 
+/** What may be done about a failure. */
+export function Remedy({ onClick, children }: { onClick: () => void; children: string }) {
+  return (
+    <Button size="compact-sm" variant="default" onClick={onClick}>
+      {children}
+    </Button>
+  );
+}
+
 interface LoadedProps<Data> {
   query: { data: Data | undefined; error: unknown; refetch: () => unknown };
   /** What the wait is for, if it may be long. */
@@ -50,9 +59,7 @@ export function Loaded<Data>({ query: { data, error, refetch }, waitingFor, chil
   return (
     <>
       <Failure error={error}>
-        <Button size="compact-sm" variant="default" onClick={() => refetch()}>
-          Try again
-        </Button>
+        <Remedy onClick={() => refetch()}>Try again</Remedy>
       </Failure>
       {data === undefined ? !error && <Loading>{waitingFor}</Loading> : children(data)}
     </>

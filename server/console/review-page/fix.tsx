@@ -2,7 +2,8 @@ import { Button, Group, Text, TextInput } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { TurnKey } from '../call-parts/use-call.js';
-import { client, dataOf, rest } from '../client/client.js';
+import { client, dataOf } from '../client/client.js';
+import { useEntry } from '../client/use-entry.js';
 import { Form } from '../parts/form.js';
 import { TextLink, withQuery } from '../parts/links.js';
 import { Section } from '../parts/page.js';
@@ -12,7 +13,7 @@ import { KeyButton } from './key-button.js';
 import { Proposal, type Addition } from './proposal.js';
 
 export function Fix({ entryId, audio }: { entryId: string; audio: TurnKey | undefined }) {
-  const query = rest.useQuery('get', '/entries/{id}', { params: { path: { id: entryId } } });
+  const query = useEntry(entryId);
   const [alias, setAlias] = useState('');
   const [proposal, setProposal] = useState<{ addition: Addition; attempt: number }>();
   const propose = (addition: Addition) => setProposal((last) => ({ addition, attempt: (last?.attempt ?? 0) + 1 }));

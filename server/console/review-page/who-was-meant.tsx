@@ -2,9 +2,10 @@ import { Button, Group, SimpleGrid, Text, TextInput } from '@mantine/core';
 import { useRef, useState } from 'react';
 import { MAX_SHOWN_CANDIDATES } from '../call-parts/hearing.js';
 import { meantBy } from '../call-parts/wording.js';
-import { client, rest } from '../client/client.js';
+import { client } from '../client/client.js';
 import { useChange } from '../client/queries.js';
 import type { Call, Sent, Speech } from '../client/types.js';
+import { useEntry } from '../client/use-entry.js';
 import { useIsAdmin } from '../client/user.js';
 import { EntryPicker } from '../parts/entry-picker.js';
 import { Form } from '../parts/form.js';
@@ -106,6 +107,6 @@ export function WhoWasMeant({ call: { id, label }, turn, candidates, onLabelled 
 
 /** Tells namesakes apart. */
 function Place({ id }: { id: string }) {
-  const { data: entry } = rest.useQuery('get', '/entries/{id}', { params: { path: { id } } });
+  const { data: entry } = useEntry(id);
   return entry && `, ${[entry.department, entry.site, entry.extension].filter(Boolean).join(', ')}`;
 }

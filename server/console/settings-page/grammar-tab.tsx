@@ -9,7 +9,7 @@ import { ConfirmButton } from '../parts/confirm-button.js';
 import { TYPING_PAUSE_MS } from '../parts/filter-input.js';
 import { Form } from '../parts/form.js';
 import { SaveBar } from '../parts/save-bar.js';
-import { Failure, Loaded } from '../parts/states.js';
+import { Failure, Loaded, Remedy } from '../parts/states.js';
 import { useDraft } from '../parts/use-draft.js';
 import classes from './grammar-tab.module.css';
 
@@ -38,11 +38,7 @@ function GrammarForm({ latest }: { latest: Answer<'/grammar', 'get'> }) {
   };
   const notice = (
     <Failure error={check.error ?? (fault && `Line ${fault.line}: ${fault.message}`)}>
-      {fault && (
-        <Button size="compact-sm" variant="default" onClick={() => selectLine(fault.line)}>
-          Go to the line
-        </Button>
-      )}
+      {fault && <Remedy onClick={() => selectLine(fault.line)}>Go to the line</Remedy>}
     </Failure>
   );
 

@@ -4,16 +4,18 @@ import { client, dataOf } from '../client/client.js';
 import { useChange } from '../client/queries.js';
 import type { Line, LineChange } from '../client/types.js';
 import { ConfirmButton } from '../parts/confirm-button.js';
-import { destinationFault, fieldProps } from '../parts/field-props.js';
+import { fieldProps } from '../parts/field-props.js';
 import { Form } from '../parts/form.js';
 import { withQuery } from '../parts/links.js';
 import { Topic } from '../parts/page.js';
-import { RowList } from '../parts/row-list.js';
 import { SaveBar } from '../parts/save-bar.js';
 import { useDraft } from '../parts/use-draft.js';
 import { SAVED } from '../parts/use-unsaved-warning.js';
+import { Holidays } from './holidays.js';
 import { LineGreetings } from './line-greetings.js';
 import { OpeningHours } from './opening-hours.js';
+import { UrgentPhrases } from './urgent-phrases.js';
+import { WhenClosed } from './when-closed.js';
 
 const LIST_PATH = '/settings/lines';
 const DEFAULT_LINE_ID = 'default';
@@ -31,6 +33,7 @@ export function LineForm({ latest }: { latest?: Line }) {
   const finish = ({ id }: Line) =>
     latest ? discard() : void navigate(withQuery(LIST_PATH, { line: id }), { replace: true, ...SAVED });
   const fields = fieldProps(draft, edit, save.error);
+  const form = { draft, edit, fields };
   const isDefault = latest?.id === DEFAULT_LINE_ID;
 
   return (
@@ -64,7 +67,9 @@ export function LineForm({ latest }: { latest?: Line }) {
           />
         </SimpleGrid>
         <LineGreetings saved={latest} fields={fields} />
-        <OpeningHours draft={draft} edit={edit} fields={fields} />
+        <OpeningHours {...form} />
+        <Holidays {...form} />
+        <WhenClosed {...form} />
         <Topic title="Who is offered" hint="Leave both lists empty to offer everyone.">
           <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
             <TagsInput label="Only these departments" {...fields.list('departments')} />
@@ -79,33 +84,7 @@ export function LineForm({ latest }: { latest?: Line }) {
             />
           )}
         </Topic>
-        <Topic title="Urgent phrases" hint="A caller who says one goes straight to its number.">
-          <RowList
-            noun="urgent number"
-            rows={draft.urgent ?? []}
-            blank={{ phrases: [], destination: '' }}
-            onChange={(urgent) => edit({ urgent })}
-          >
-            {({ phrases, destination }, editRow) => (
-              <>
-                <TagsInput
-                  flex="2 1 12rem"
-                  label="Phrases"
-                  value={phrases}
-                  onChange={(texts) => editRow({ phrases: texts })}
-                />
-                <TextInput
-                  flex="1 1 8rem"
-                  label="Number"
-                  required
-                  error={destinationFault(destination)}
-                  value={destination}
-                  onChange={(event) => editRow({ destination: event.target.value })}
-                />
-              </>
-            )}
-          </RowList>
-        </Topic>
+        <UrgentPhrases {...form} />
         <SaveBar
           save={save}
           canSave={hasEdits}

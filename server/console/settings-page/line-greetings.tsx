@@ -1,15 +1,12 @@
 import { Stack, TextInput } from '@mantine/core';
 import { client, rest } from '../client/client.js';
 import { fileBody } from '../client/files.js';
-import type { Line, LineChange } from '../client/types.js';
-import type { fieldProps } from '../parts/field-props.js';
+import type { Line } from '../client/types.js';
 import { Topic } from '../parts/page.js';
+import { MAX_PROMPT_MS } from '../sound/limits.js';
 import { ListenButton } from '../sound/listen-button.js';
 import { RecordingControls } from '../sound/recording-controls.js';
-
-export const MAX_PROMPT_MS = 55_000;
-
-export type LineFields = ReturnType<typeof fieldProps<LineChange>>;
+import type { LineFields } from './line-draft.js';
 
 const GREETINGS = [
   { greeting: 'greeting', label: 'Greeting when open' },

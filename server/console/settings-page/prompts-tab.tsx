@@ -12,9 +12,9 @@ import { Topic } from '../parts/page.js';
 import { SaveBar } from '../parts/save-bar.js';
 import { Loaded } from '../parts/states.js';
 import { useDraft } from '../parts/use-draft.js';
+import { MAX_PROMPT_MS } from '../sound/limits.js';
 import { ListenButton } from '../sound/listen-button.js';
 import { RecordingControls } from '../sound/recording-controls.js';
-import { MAX_PROMPT_MS } from './line-greetings.js';
 
 type Prompt = Answer<'/prompts', 'get'>['prompts'][number];
 

@@ -1,16 +1,13 @@
-import { Alert, Checkbox, Group, NumberInput, Stack, Switch, Text, TextInput, Title } from '@mantine/core';
-import { notifications } from '@mantine/notifications';
-import { useState } from 'react';
-import { client, dataOf, rest } from '../client/client.js';
+import { Alert, Checkbox, NumberInput, Stack, Switch, Title } from '@mantine/core';
+import { client, rest } from '../client/client.js';
 import { useChange } from '../client/queries.js';
 import type { Answer } from '../client/types.js';
-import { ConfirmButton } from '../parts/confirm-button.js';
+import { isAtFault } from '../parts/field-props.js';
 import { Form } from '../parts/form.js';
-import { counted } from '../parts/format.js';
 import { SaveBar } from '../parts/save-bar.js';
 import { Loaded } from '../parts/states.js';
-import { isAtFault } from '../parts/field-props.js';
 import { useDraft } from '../parts/use-draft.js';
+import { Erasure } from './erasure.js';
 
 const USUAL_CALL_DAYS = 365;
 
@@ -61,27 +58,5 @@ function PrivacyForm({ latest }: { latest: Answer<'/privacy', 'get'> }) {
         <SaveBar save={save} canSave={hasEdits} />
       </Stack>
     </Form>
-  );
-}
-
-function Erasure() {
-  const [typed, setTyped] = useState('');
-  const from = typed.trim();
-  const erase = async () => {
-    const { calls } = await dataOf(client.POST('/erasures', { body: { from } }));
-    notifications.show({ message: `Erased ${counted(calls, 'call')}`, role: 'status' });
-    setTyped('');
-  };
-  return (
-    <Stack gap="xs">
-      <Title order={2}>Erase a caller</Title>
-      <Text c="dimmed">Deletes every call from one number, with its audio and labels.</Text>
-      <Group gap="xs" align="flex-end" wrap="nowrap">
-        <TextInput w="14rem" label="Caller's number" value={typed} onChange={(event) => setTyped(event.target.value)} />
-        <ConfirmButton label="Erase" disabled={!from} question={`Erase every call from ${from}?`} action={erase}>
-          This cannot be undone. Earlier backups and exports are not touched.
-        </ConfirmButton>
-      </Group>
-    </Stack>
   );
 }

@@ -1,6 +1,6 @@
 import { Paper } from '@mantine/core';
-import { RouteTabs } from '../parts/links.js';
 import { Page } from '../parts/page.js';
+import { RouteTabs } from '../parts/route-tabs.js';
 import { AuditTab } from './audit-tab.js';
 import { GrammarTab } from './grammar-tab.js';
 import { LinesTab } from './lines-tab.js';
