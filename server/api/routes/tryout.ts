@@ -27,7 +27,7 @@ const Checklist = Type.Object({
   phoneSystem: Type.Object({
     isDone: doneWhen('A call has come from one, and calls can be taken now.'),
     sipAddress: Text,
-    problem: nullable(Text, 'As /readyz gives it.'),
+    problem: nullable(Text, 'Why calls cannot be taken.'),
   }),
   testTransfer: Type.Object({ isDone: doneWhen('A call from a phone system has been put through.') }),
 });
