@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkEntry } from '../../server/directory/entry.js';
+import { checkEntry } from '../../server/directory/check-entry.js';
 import { loadGrammars } from '../../server/recognizer/grammar/load-grammars.js';
 import { shippedPath } from '../../server/shipped.js';
 import { commandPhrases } from '../../server/tuning/command-phrases.js';
