@@ -52,7 +52,7 @@ async function supervise(settings: Settings, log: Logger): Promise<void> {
   for (let poll = 0; problem && poll < READY_POLLS; poll++)
     problem = await sleep(READY_POLL_MS).then(() => findProblem(url));
   console.log(`
-putthrough is ${problem ? `running, but cannot take calls yet; see ${url}/readyz` : 'ready'}.
+putthrough is ${problem ? `running, but cannot take calls yet; "npx putthrough ready" says why` : 'ready'}.
   Open   ${url}/ and sign in with the token in ${settings.ADMIN_TOKEN ? 'PUTTHROUGH_ADMIN_TOKEN' : adminTokenPath(settings)}
   Call   ${sipAddress(settings)} (UDP or TCP)
   API    ${url}/api/v1, with the same token
