@@ -2,18 +2,10 @@ import { findWithheldReason, type Audience, type WithheldReason } from '../direc
 import { findDialBar, type DialPolicy } from '../directory/dial-policy.js';
 import type { Directory } from '../directory/directory.js';
 import type { Entry } from '../directory/entry.js';
-import { perEntry } from '../directory/names.js';
 import { spelledBy } from '../directory/keypad-spelling.js';
-import { soundsOf } from '../directory/sounds.js';
-import { isGuessed } from '../lexicon/pronounce.js';
-import { spokenWords } from '../lexicon/words.js';
+import { soundAlike } from '../directory/sounds.js';
 import type { Admission } from './admission.js';
 import type { Destination, Helper, Offer } from './dialogue/state.js';
-
-/** The ways to say each word of a name. One that the dictionary lacks stays as it is spelt: guessing is slow. */
-const soundsOfWords = perEntry(({ name }) =>
-  spokenWords(name).map((word) => (isGuessed(word) ? [word.toLowerCase()] : soundsOf(word).map(String))),
-);
 
 /**
  * The directory and the line as one caller may know them. The names are those that the call began with, but who may be
@@ -67,8 +59,7 @@ export class CallDirectory implements Offer {
   }
 
   soundsAlike(one: Entry, other: Entry): boolean {
-    const [words, others] = [soundsOfWords(one), soundsOfWords(other)];
-    return words.length === others.length && words.every((ways, at) => ways.some((way) => others[at]!.includes(way)));
+    return soundAlike(one, other);
   }
 
   hasFallback(entry: Entry): boolean {

@@ -1,6 +1,7 @@
 import { SAMPLE_SOURCE, type StoredEntry } from './entry-store.js';
 import type { Entry } from './entry.js';
-import { fold, perEntry } from './names.js';
+import { fold } from './names.js';
+import { perEntry } from './per-entry.js';
 
 /** Who is calling, as far as it decides which entries they may reach. Caller id plays no part: anyone can forge it. */
 export interface Audience {

@@ -2,7 +2,8 @@ import { EventEmitter } from 'node:events';
 import { NotFoundError } from '../errors.js';
 import { audit } from '../store/audit-trail.js';
 import { readConsistently, type Database } from '../store/database.js';
-import { describeChange, planEdits, type Edit } from './edits.js';
+import { describeChange } from './describe-change.js';
+import { planEdits, type Edit } from './edits.js';
 import {
   changeDirectory,
   countEntries,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { ConflictError, InputError, NotFoundError } from '../errors.js';
 import { checkEtag } from '../etag.js';
-import type { Deed } from '../store/audit-trail.js';
+import { checkEntry } from './check-entry.js';
 import {
   MANUAL_SOURCE,
   SAMPLE_SOURCE,
@@ -9,7 +9,7 @@ import {
   type StoredEntry,
   type VersionedEntry,
 } from './entry-store.js';
-import { changedFields, checkEntry, ENTRY_DEFAULTS, type Entry } from './entry.js';
+import { changedFields, ENTRY_DEFAULTS, type Entry } from './entry.js';
 
 /** One change by hand. With `etag`, it is made only to the entry as the admin last saw it. */
 export type Edit =
@@ -35,21 +35,6 @@ export function planEdits(edits: Edit[], find: (id: string) => VersionedEntry | 
       throw Object.assign(error, { field, message: `Change ${index}: ${error.message}` });
     }
   });
-}
-
-export function describeChange({ id, before, after }: EntryChange): Required<Deed> {
-  if (!before || !after) {
-    return { action: after ? 'entry.add' : 'entry.remove', subject: id, details: { ...(after ?? before)?.entry } };
-  }
-  const details = fieldChanges(before.entry, after.entry);
-  if (before.recordingId !== after.recordingId) details.recording = { from: before.recordingId, to: after.recordingId };
-  return { action: 'entry.change', subject: id, details };
-}
-
-export function fieldChanges(before: Entry, after: Entry): Record<string, { from: unknown; to: unknown }> {
-  return Object.fromEntries(
-    changedFields(before, after).map((field) => [field, { from: before[field], to: after[field] }]),
-  );
 }
 
 function planEdit(edit: Edit, find: (id: string) => VersionedEntry | undefined): EntryChange {

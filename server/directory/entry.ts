@@ -48,6 +48,8 @@ export type Entry = Static<typeof Entry>;
 export type EntryField = keyof Entry;
 
 export const ENTRY_FIELDS = Object.keys(Entry.properties) as EntryField[];
+export const NUMBER_FIELDS = ['extension', 'fallback'] as const;
+export const OPTIONAL_TEXT_FIELDS = ['firstName', 'lastName', 'department', 'site'] as const;
 export const LIST_FIELDS = ['aliases', 'formerNames', 'pronunciations'] as const;
 
 export const ENTRY_DEFAULTS: Omit<Entry, 'id' | 'name' | 'extension'> = {

@@ -1,5 +1,6 @@
 import type { Entry } from './entry.js';
-import { fold, nameParts, perEntry } from './names.js';
+import { fold, nameParts } from './names.js';
+import { perEntry } from './per-entry.js';
 
 /** Fewer keys than this spell half the directory. */
 const MIN_SPELLING_KEYS = 3;

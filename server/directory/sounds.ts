@@ -1,7 +1,8 @@
 import { isGuessed, pronounce } from '../lexicon/pronounce.js';
 import { spokenWords } from '../lexicon/words.js';
 import type { Entry } from './entry.js';
-import { perEntry, writtenNames } from './names.js';
+import { writtenNames } from './names.js';
+import { perEntry } from './per-entry.js';
 import { parsePronunciation, wordsOf } from './pronunciation.js';
 import { waysToSay } from './spoken-forms.js';
 
@@ -21,3 +22,13 @@ export const guessedWords = perEntry((entry: Entry): string[] => {
     return waysToSay(word, entry).length === 1;
   });
 });
+
+/** The ways to say each word of a name. One that the dictionary lacks stays as it is spelt: guessing is slow. */
+const soundsOfWords = perEntry(({ name }) =>
+  spokenWords(name).map((word) => (isGuessed(word) ? [word.toLowerCase()] : soundsOf(word).map(String))),
+);
+
+export function soundAlike(one: Entry, other: Entry): boolean {
+  const [words, others] = [soundsOfWords(one), soundsOfWords(other)];
+  return words.length === others.length && words.every((ways, at) => ways.some((way) => others[at]!.includes(way)));
+}

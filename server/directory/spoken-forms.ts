@@ -1,5 +1,6 @@
 import type { Entry } from './entry.js';
-import { perEntry, writtenNames } from './names.js';
+import { writtenNames } from './names.js';
+import { perEntry } from './per-entry.js';
 import { parsePronunciation, withSounds } from './pronunciation.js';
 
 /** What a caller may say to reach an entry. The spelling stays too: callers who have only read a name say it so. */

@@ -1,8 +1,8 @@
 import { mapGradually } from '../gradually.js';
 import type { Entry } from './entry.js';
 import { fold, nameParts, writtenNames } from './names.js';
-import { nicknamesOf, ORDINARY_WORDS } from './nicknames.js';
 import { spokenForms, waysToSay } from './spoken-forms.js';
+import { nicknamesOf, ORDINARY_WORDS } from './word-lists.js';
 
 const PART_KINDS = ['firstName', 'nickname', 'surname', 'department'] as const;
 type PartKind = (typeof PART_KINDS)[number];

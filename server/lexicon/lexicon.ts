@@ -1,6 +1,7 @@
 import { ENGLISH_IPA, nearestPhones } from './ipa.js';
-import { HAN, mandarinReadings, pinyinToIpa } from './mandarin.js';
+import { HAN, mandarinReadings } from './mandarin.js';
 import { merged, parsePhones, type Phone, type Reading, type WeightedPronunciation } from './phones.js';
+import { pinyinToIpa } from './pinyin.js';
 import { WORD_IN_PHONES } from './words.js';
 
 /** Nobody says more of a word than this, and guessing takes ever longer. */

@@ -1,6 +1,6 @@
 import { byIpa, ENGLISH_IPA, nearestPhones } from './ipa.js';
-import { pinyinSyllables, pinyinToIpa } from './mandarin.js';
 import { parsePhones, type Phone, type Reading } from './phones.js';
+import { pinyinSyllables, pinyinToIpa } from './pinyin.js';
 
 // How a name sounds to those who know its language, in the nearest English phones. CMUdict cannot teach this: it has
 // few such names, and gives them as an American would guess them.

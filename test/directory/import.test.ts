@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkEntry } from '../../server/directory/entry.js';
+import { checkEntry } from '../../server/directory/check-entry.js';
 import { exportDirectory } from '../../server/directory/export.js';
 import { listImports, undoImport } from '../../server/directory/import/history.js';
 import { deleteUnusedRecordings } from '../../server/directory/name-recordings.js';

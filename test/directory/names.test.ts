@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkEntry } from '../../server/directory/entry.js';
+import { checkEntry } from '../../server/directory/check-entry.js';
 import { nameParts } from '../../server/directory/names.js';
 import { guessedWords, soundsOf } from '../../server/directory/sounds.js';
 import { announcedName, spokenForms } from '../../server/directory/spoken-forms.js';

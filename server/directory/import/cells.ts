@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
 import { DIALLABLE, EXTENSION } from '../../extension.js';
-import { tidy } from '../entry.js';
+import { tidy } from '../check-entry.js';
 
 /** With fewer digits, a space or a dot is likelier a spreadsheet's doing than a way to write a phone number. */
 const MIN_FORMATTED_DIGITS = 9;

@@ -5,8 +5,15 @@ import { audit } from '../../store/audit-trail.js';
 import { batchesOf, type Database } from '../../store/database.js';
 import type { Row } from '../../store/tables.js';
 import { daysAgo } from '../../time.js';
-import { describeChange } from '../edits.js';
-import { changeDirectory, formatStored, parseStored, readEntriesById, writeChanges } from '../entry-store.js';
+import { describeChange } from '../describe-change.js';
+import {
+  changeDirectory,
+  formatStored,
+  parseStored,
+  readEntriesById,
+  writeChanges,
+  type EntryChange,
+} from '../entry-store.js';
 import type { Plan } from './plan.js';
 import type { ImportCounts, ImportRecord } from './report.js';
 
@@ -45,13 +52,8 @@ export async function listImports(database: Database, { limit, offset }: { limit
 /** An import with a page of what it did, entry by entry, in the terms of the audit trail. */
 export async function readImport(database: Database, id: string, { limit, offset }: { limit: number; offset: number }) {
   const record = toRecord(await findImport(database, id));
-  const made = database.selectFrom('import_changes').selectAll().where('import_id', '=', id).orderBy('entry_id');
-  const changes = await mapGradually(await made.limit(limit).offset(offset).execute(), (row) => {
-    const [before = null, after = null] = [row.before_json, row.after_json].map((json) =>
-      json ? parseStored(json) : null,
-    );
-    return describeChange({ id: row.entry_id, before, after });
-  });
+  const made = await selectChanges(database, id).orderBy('entry_id').limit(limit).offset(offset).execute();
+  const changes = await mapGradually(made, (row) => describeChange(toChange(row)));
   return { ...record, changes };
 }
 
@@ -65,16 +67,16 @@ export function undoImport(
     const row = await findImport(transaction, id);
     if (row.undone_at) throw new ConflictError('That import has been undone already');
 
-    const made = await transaction.selectFrom('import_changes').selectAll().where('import_id', '=', id).execute();
+    const made = (await selectChanges(transaction, id).execute()).map(toChange);
     const current = await readEntriesById(
       transaction,
-      made.map(({ entry_id }) => entry_id),
+      made.map((change) => change.id),
     );
-    const isAsLeft = ({ entry_id, after_json }: Row<'import_changes'>) => {
-      const stored = current.get(entry_id);
-      return (stored && formatStored(stored)) === (after_json ? formatStored(parseStored(after_json)) : undefined);
+    const isAsLeft = (change: EntryChange) => {
+      const stored = current.get(change.id) ?? null;
+      return (stored && formatStored(stored)) === (change.after && formatStored(change.after));
     };
-    const changedIds = made.filter((change) => !isAsLeft(change)).map(({ entry_id }) => entry_id);
+    const changedIds = made.filter((change) => !isAsLeft(change)).map((change) => change.id);
     if (changedIds.length > 0 && !keepLaterChanges) {
       const named = changedIds.slice(0, MAX_NAMED_CONFLICTS).join(', ');
       throw new ConflictError(
@@ -83,13 +85,9 @@ export function undoImport(
       );
     }
 
-    const reversed = made.filter(isAsLeft).map(({ entry_id, before_json }) => {
-      return {
-        id: entry_id,
-        before: current.get(entry_id) ?? null,
-        after: before_json ? parseStored(before_json) : null,
-      };
-    });
+    const reversed = made
+      .filter(isAsLeft)
+      .map((change) => ({ id: change.id, before: change.after, after: change.before }));
     await writeChanges(transaction, reversed);
     const undone_at = new Date().toISOString();
     await transaction.updateTable('imports').set({ undone_at }).where('id', '=', id).execute();
@@ -106,6 +104,15 @@ async function findImport(database: Database, id: string): Promise<Row<'imports'
   const row = await database.selectFrom('imports').selectAll().where('id', '=', id).executeTakeFirst();
   if (!row) throw new NotFoundError(`No import of the last ${UNDO_DAYS} days has the id ${id}`);
   return row;
+}
+
+function selectChanges(database: Database, importId: string) {
+  return database.selectFrom('import_changes').selectAll().where('import_id', '=', importId);
+}
+
+function toChange({ entry_id, before_json, after_json }: Row<'import_changes'>): EntryChange {
+  const parse = (json: string | null) => (json ? parseStored(json) : null);
+  return { id: entry_id, before: parse(before_json), after: parse(after_json) };
 }
 
 function toRecord({ id, at, actor, source, counts_json, undone_at }: Row<'imports'>): ImportRecord {

@@ -1,12 +1,21 @@
 import { InputError } from '../../errors.js';
+import { checkEntry } from '../check-entry.js';
 import { renamed } from '../edits.js';
 import type { StoredEntry } from '../entry-store.js';
-import { changedFields, checkEntry, ENTRY_DEFAULTS, LIST_FIELDS, type Entry, type EntryField } from '../entry.js';
+import {
+  changedFields,
+  ENTRY_DEFAULTS,
+  LIST_FIELDS,
+  NUMBER_FIELDS,
+  OPTIONAL_TEXT_FIELDS,
+  type Entry,
+  type EntryField,
+} from '../entry.js';
 import { fold } from '../names.js';
 import type { ImportRow } from './rows.js';
 
 /** A fault in one of these is no reason to leave a person unreachable. */
-const OPTIONAL_FIELDS: readonly string[] = [...LIST_FIELDS, 'firstName', 'lastName', 'department', 'site'];
+const OPTIONAL_FIELDS: readonly string[] = [...LIST_FIELDS, ...OPTIONAL_TEXT_FIELDS];
 const BLANK_VALUES: Partial<Entry> = { ...ENTRY_DEFAULTS, extension: null };
 
 /** The entry that a row makes of what was there. The file has the last word, but cannot wipe out an admin's work. */
@@ -51,7 +60,7 @@ function checkLeniently(fields: Record<string, unknown>, base: Partial<Entry>, w
 
 /** A spreadsheet that opens and saves a file turns 0412 into 412, which may well be someone else's. */
 function checkZerosKept(before: Entry, after: Entry): void {
-  for (const field of ['extension', 'fallback'] as const) {
+  for (const field of NUMBER_FIELDS) {
     const [old, value] = [before[field], after[field]];
     if (old === value || old?.replace(/^(0+|\+)/, '') !== value) continue;
     throw new InputError(

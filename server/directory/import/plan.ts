@@ -1,6 +1,6 @@
 import { InputError, TooLargeError } from '../../errors.js';
+import { fieldChanges } from '../describe-change.js';
 import { findDialBar, type DialPolicy } from '../dial-policy.js';
-import { fieldChanges } from '../edits.js';
 import { formatStored, MANUAL_SOURCE, SAMPLE_SOURCE, type EntryChange, type StoredEntry } from '../entry-store.js';
 import { MAX_ENTRIES } from '../entry.js';
 import { fold } from '../names.js';

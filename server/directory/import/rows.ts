@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../../errors.js';
 import { findOverflow } from '../../table.js';
-import { ENTRY_ID, tidy, type EntryField } from '../entry.js';
+import { tidy } from '../check-entry.js';
+import { ENTRY_ID, LIST_FIELDS, NUMBER_FIELDS, OPTIONAL_TEXT_FIELDS, type EntryField } from '../entry.js';
 import { fold } from '../names.js';
 import { readDestination, readFlag, readList } from './cells.js';
 import { findColumns, type Column, type ColumnPlaces, type Mapping } from './columns.js';
@@ -12,7 +13,6 @@ const ACCOUNT_DISABLED_BIT = 2;
 const DEPARTED = /^(suspended|disabled|inactive|archived|deleted|terminated|left|former)$/i;
 /** UTF-8 read as a one-byte code page, or a letter that a code page lacked. */
 const GARBLED = /[ÃÂÅ][\u0080-\u00bf‚‰œ–]|\p{L}\?\p{L}|(^| )\?+\p{L}|\ufffd/u;
-const PLAIN_FIELDS = ['firstName', 'lastName', 'department', 'site'] as const;
 
 export interface ImportRow {
   number: number;
@@ -84,10 +84,10 @@ function readRow(cellOf: CellOf, sheet: Sheet, places: ColumnPlaces): Omit<Impor
     const cell = cellOf(field);
     if (cell !== undefined) fields[field] = cell ? read(cell) : null;
   };
-  for (const field of PLAIN_FIELDS) take(field, tidy);
-  for (const field of ['extension', 'fallback'] as const) take(field, (cell) => readDestination(cell, field));
+  for (const field of OPTIONAL_TEXT_FIELDS) take(field, tidy);
+  for (const field of NUMBER_FIELDS) take(field, (cell) => readDestination(cell, field));
   for (const field of ['kind', 'visibility'] as const) take(field, (cell) => cell.toLowerCase());
-  for (const field of ['aliases', 'formerNames', 'pronunciations'] as const) take(field, readList);
+  for (const field of LIST_FIELDS) take(field, readList);
   // Not "public" when false: a phone system's default must not undo an admin's hiding.
   if (cellOf('hidden') !== undefined) fields.visibility = flag('hidden') ? 'hidden' : (fields.visibility ?? null);
   const otherNames = otherNamesOf(cellOf, name);

@@ -8,7 +8,7 @@ export interface Graphone {
   phones: Phone[];
 }
 
-export interface AlignedWords {
+interface AlignedWords {
   /** The first is the edge of a word. */
   graphones: Graphone[];
   /** Every word as indexes of graphones, with an edge on either side. */

@@ -1,3 +1,5 @@
+import { groupBy } from '../../group-by.js';
+
 /** What a caller says along an arc. */
 export type Speech =
   | { kind: 'nothing' }
@@ -75,12 +77,7 @@ export function withWordPenalty(graph: WordGraph, penalty: number): WordGraph {
 }
 
 export function arcsByJunction(arcs: readonly WordArc[]): Map<number, WordArc[]> {
-  const byJunction = new Map<number, WordArc[]>();
-  for (const arc of arcs) {
-    if (!byJunction.has(arc.from)) byJunction.set(arc.from, []);
-    byJunction.get(arc.from)!.push(arc);
-  }
-  return byJunction;
+  return groupBy(arcs, ({ from }) => from);
 }
 
 /** Every junction that the given arcs lead to from `origin`, itself included, with the best score of getting there. */
