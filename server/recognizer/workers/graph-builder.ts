@@ -5,12 +5,12 @@ import type { Graphs, GraphSource } from '../graphs.js';
 import type { RecognizerSettings } from '../settings.js';
 
 const MAX_SMALL_ENTRIES = 1000;
-/** Changes come in runs, and the thread remembers the pronunciations that it has made. */
-const LARGE_IDLE_MS = 30_000;
+/** Changes come in runs, and a thread remembers the pronunciations that it has made. */
+const IDLE_MS = 30_000;
 
 /**
- * Builds graphs off the event loop. The small ones that a caller may be waiting for have a thread that is always ready.
- * Large ones take seconds and much memory, so they have another, which stops when there is no more to do.
+ * Builds graphs off the event loop. Large ones take seconds, so the small ones that a caller may be waiting for have a
+ * thread of their own. Both stop when there is no more to do: a thread starts well within a question.
  */
 export class GraphBuilder {
   readonly #threads: Record<'small' | 'large', Piscina<GraphSource, Graphs>>;
@@ -21,14 +21,14 @@ export class GraphBuilder {
     const options = {
       filename: shippedPath('dist/recognizer/workers/graph-worker.js'),
       workerData: settings,
+      minThreads: 0,
       maxThreads: 1,
+      idleTimeout: IDLE_MS,
+      recordTiming: false,
       // A thread that sleeps in Atomics.wait collects no garbage.
       atomics: 'disabled' as const,
     };
-    this.#threads = {
-      small: new Piscina({ ...options, minThreads: 1 }),
-      large: new Piscina({ ...options, minThreads: 0, idleTimeout: LARGE_IDLE_MS, niceIncrement: 5 }),
-    };
+    this.#threads = { small: new Piscina(options), large: new Piscina({ ...options, niceIncrement: 5 }) };
   }
 
   build(spokenForms: string[][], more: Pick<GraphSource, 'parts' | 'ordinaryNames'> = {}): Promise<Graphs> {
