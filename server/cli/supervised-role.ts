@@ -8,7 +8,7 @@ const RESTART_MS = 500;
 /** By default each thread's young generation grows to 48 MB, and stays so. */
 const NODE_FLAGS = ['--max-semi-space-size=2', '--expose-gc'];
 /** Otherwise glibc keeps the large blocks that are freed, in an arena for each thread. See mallopt(3). */
-const MALLOC_TUNING = { MALLOC_MMAP_THRESHOLD_: '1048576', MALLOC_TRIM_THRESHOLD_: '2097152', MALLOC_ARENA_MAX: '2' };
+const MALLOC_TUNING = { MALLOC_MMAP_THRESHOLD_: '131072', MALLOC_TRIM_THRESHOLD_: '2097152', MALLOC_ARENA_MAX: '2' };
 
 /** In a child, tells the supervisor that the role's code is loaded, and waits to be told to start it. */
 export async function waitForSupervisor(): Promise<void> {
