@@ -53,8 +53,7 @@ function stepsOf({ operator, directory, phoneSystem, testTransfer }: Answer<'/ch
           </Code>
           {!phoneSystem.isDone && phoneSystem.sipAddress.includes('@127.') && (
             <>
-              {' '}
-              For another machine to reach it, start with{' '}
+              . For another machine to reach it, start with{' '}
               <Code px={2} fz={11}>
                 PUTTHROUGH_SIP_HOST
               </Code>{' '}
