@@ -17,7 +17,7 @@ RUN mkdir -m 700 data && chown 1000:1000 data
 
 # The settings that `serve` gives the processes it supervises, for a container that runs one role.
 ENV NODE_OPTIONS="--max-semi-space-size=2 --expose-gc" \
-    MALLOC_MMAP_THRESHOLD_=1048576 MALLOC_TRIM_THRESHOLD_=2097152 MALLOC_ARENA_MAX=2
+    MALLOC_MMAP_THRESHOLD_=131072 MALLOC_TRIM_THRESHOLD_=2097152 MALLOC_ARENA_MAX=2
 USER 1000:1000
 VOLUME /app/data
 HEALTHCHECK --interval=15s --start-period=30s CMD ["node", "bin/putthrough.js", "ready"]

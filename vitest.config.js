@@ -5,7 +5,7 @@ const ALL = ['test/**/*.test.ts'];
 const OFFLINE = [
   'test/{audio,cli,fuzz,lines,recognizer,tuning}/*.test.ts',
   'test/attendant/{dialogue,prompt-set}.test.ts',
-  'test/directory/{formats,import,names}.test.ts',
+  'test/directory/{export,formats,import,names}.test.ts',
 ];
 /** These mostly wait for SIP's timers, or for an outage to end. */
 const SIGNALLING = ['test/gateway/*.test.ts', 'test/calls/drachtio-outage.test.ts', 'test/deploy/two-nodes.test.ts'];
