@@ -9,9 +9,10 @@ const ALWAYS_ADMITTED_CALLS = 10;
 /** Past these, callers notice. The voice has the 1.2 s of fixed words before a name, and then a pause that is borne. */
 const MAX_LAG_MS = { decoder: 250, voice: 2000, loop: 150 };
 /** A new call's work comes seconds later, so refusing it is no cure for a backlog that passes sooner. */
-const LAG_MEMORY_MS = 1500;
-/** The share of a thread's time that calls may take, and the work that may be let in at once. */
-const TARGET_LOAD = 0.8;
+const LAG_RISE_MS = 1500;
+/** The share of a thread's time that calls may take. Past it, the queue for a decoder grows fast. */
+const TARGET_LOAD = 0.75;
+/** The work that may be let in at once. */
 const BURST_WORK_MS = 600;
 /** A call may ring this long for its turn. A gateway gives up after 8 s. */
 const MAX_WAIT_MS = 3000;
@@ -43,7 +44,7 @@ export class Capacity {
   /** Sums that fade. */
   readonly #recent = { calls: 0, decoderMs: 0, voiceMs: 0, loopMs: 0 };
   #last: { atMs: number; decoderMs: number; voiceMs: number; loopMs: number };
-  /** Means that fade. */
+  /** Each rises slowly, and falls at once. */
   readonly #lagMs = { decoder: 0, voice: 0, loop: 0 };
 
   constructor(load: Load) {
@@ -104,7 +105,10 @@ export class Capacity {
     const elapsedMs = now.atMs - last.atMs;
     const { decoders, voice } = this.#load;
     const lagMs = { decoder: decoders.backlogMs, voice: voice.backlogMs, loop: Math.max(0, elapsedMs - SAMPLE_MS) };
-    for (const part of PARTS) this.#lagMs[part] += (SAMPLE_MS / LAG_MEMORY_MS) * (lagMs[part] - this.#lagMs[part]);
+    for (const part of PARTS) {
+      const riseMs = lagMs[part] - this.#lagMs[part];
+      this.#lagMs[part] += riseMs > 0 ? (riseMs * SAMPLE_MS) / LAG_RISE_MS : riseMs;
+    }
 
     const recent = this.#recent;
     const kept = Math.exp(-elapsedMs / MEMORY_MS);
