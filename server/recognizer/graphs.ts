@@ -2,8 +2,7 @@ import type { Phonetics } from './acoustic/load.js';
 import type { Grammars, ShortTurn } from './grammar/load-grammars.js';
 import { tabulateParts, type NamePart, type PartTable } from './meaning/part-table.js';
 import { PROFILES } from './profiles.js';
-import { compileNetwork } from './search/compile-network.js';
-import { compileNames, type NameTree } from './search/name-tree.js';
+import { compileNetwork, compileNetworks } from './search/compile-network.js';
 import type { Network } from './search/network.js';
 import { anynodeGraph, aroundName, fillerGraph, withWordPenalty, type WordGraph } from './search/word-graph.js';
 import { usesFillers, type RecognizerSettings } from './settings.js';
@@ -45,28 +44,36 @@ export function buildGraphs(
   { model, search, entrancePenalty, wordPenalty }: RecognizerSettings,
 ): Graphs {
   const { gainScale, carrierWordPenalty } = PROFILES[model];
-  const waysToSay = (forms: string[]) =>
-    forms.flatMap(pronounce).map(({ words, score }) => ({ words, score: (PRONUNCIATION_SCALE * score) / gainScale }));
-  const treeOf = (forms: string[][]) => compileNames(forms.map(waysToSay), topology);
-  const [entries, noNames] = [treeOf(spokenForms), treeOf([])];
-  const compile = (graph: WordGraph, names = noNames) => compileNetwork(graph, { topology, names, pronounce });
-  const marker = (graph: WordGraph) =>
-    compileNetwork(graph, { topology, names: noNames, pronounce, rewardsWords: true });
+  function* waysToSay(names: string[][]) {
+    for (const forms of names)
+      yield forms
+        .flatMap(pronounce)
+        .map(({ words, score }) => ({ words, score: (PRONUNCIATION_SCALE * score) / gainScale }));
+  }
+  const compile = (graph: WordGraph) => compileNetwork(graph, { topology, pronounce });
+  const marker = (graph: WordGraph) => compileNetwork(graph, { topology, pronounce, rewardsWords: true });
   const sides = ({ before, after }: Grammars['unwanted']) => ({ before: marker(before), after: marker(after) });
   const request = withWordPenalty(grammars.request, carrierWordPenalty);
-  const networksOf = (names: NameTree) => ({
-    anynode: compile(anynodeGraph(entrancePenalty), names),
-    fsg: compile(request, names),
-  });
+  const networksOf = (names: string[][], ...more: WordGraph[]) =>
+    compileNetworks([anynodeGraph(entrancePenalty), request, ...more], {
+      topology,
+      pronounce,
+      names: waysToSay(names),
+    });
+  const fillerGraphs = usesFillers(search) ? [fillerGraph(entrancePenalty, wordPenalty)] : [];
+  const [anynode, fsg, filler] = networksOf(spokenForms, ...fillerGraphs);
+  const [partsAnynode, partsFsg] = networksOf(parts.map((part) => part.spokenForms));
   const { yes, no, operator, hesitation } = grammars.commands;
   return {
     entryCount: spokenForms.length,
     ordinaryNames,
     silenceUnit: topology.silence.unit,
-    ...networksOf(entries),
-    filler: usesFillers(search) ? compile(fillerGraph(entrancePenalty, wordPenalty), entries) : undefined,
+    anynode,
+    fsg,
+    filler,
     parts: {
-      ...networksOf(treeOf(parts.map((part) => part.spokenForms))),
+      anynode: partsAnynode,
+      fsg: partsFsg,
       table: tabulateParts(parts),
       hasDepartments: parts.some(({ kind }) => kind === 'department'),
     },

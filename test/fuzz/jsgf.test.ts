@@ -7,11 +7,11 @@ import { parseJsgf } from '../../server/recognizer/grammar/jsgf-parser.js';
 import { GrammarError } from '../../server/recognizer/grammar/jsgf-tokens.js';
 import { expandRequests } from '../../server/recognizer/grammar/load-grammars.js';
 import { compileNetwork } from '../../server/recognizer/search/compile-network.js';
-import { compileNames } from '../../server/recognizer/search/name-tree.js';
+import { NO_NAME } from '../../server/recognizer/search/network.js';
 import { shippedPath } from '../../server/shipped.js';
 import { damaged, runs } from '../support/fuzz.js';
 
-const names = compileNames([pronounce('Ann Lee')], ctcTopology);
+const names = [pronounce('Ann Lee')];
 const expand = (source) => expandRequests(parseJsgf(source, 'fuzz.jsgf'));
 
 /** A grammar is refused at one of its lines, or else makes a network that the decoder can walk. */
@@ -24,11 +24,11 @@ function isUsable(source) {
     expect(error.line).toBeLessThanOrEqual(source.split(/\r\n?|\n/).length);
     return false;
   }
-  const { unit, steps, exits } = compileNetwork(graph, { topology: ctcTopology, names, pronounce });
+  const { unit, steps, exits, afterName } = compileNetwork(graph, { topology: ctcTopology, names, pronounce });
   expect(graph.arcs.every(({ score }) => score <= 0 && Number.isFinite(score))).toBe(true);
-  for (const { target, score } of [steps, exits]) {
-    expect(target.every((node) => node >= 0 && node < unit.length) && score.every(Number.isFinite)).toBe(true);
-  }
+  for (const targets of [steps.target, exits.target.filter((_, exit) => exits.name[exit] === NO_NAME), afterName])
+    expect(targets.every((node) => node >= 0 && node < unit.length)).toBe(true);
+  expect([steps, exits].every(({ score }) => score.every(Number.isFinite))).toBe(true);
   return true;
 }
 

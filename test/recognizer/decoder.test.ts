@@ -10,7 +10,6 @@ import { AnynodeScores } from '../../server/recognizer/search/anynode-scores.js'
 import { Backtrace } from '../../server/recognizer/search/backtrace.js';
 import { compileNetwork } from '../../server/recognizer/search/compile-network.js';
 import { Decoder } from '../../server/recognizer/search/decoder.js';
-import { compileNames } from '../../server/recognizer/search/name-tree.js';
 import { TRAILING_ANYNODE, unitsUpTo } from '../../server/recognizer/search/network.js';
 import { anynodeGraph, fillerGraph } from '../../server/recognizer/search/word-graph.js';
 
@@ -51,7 +50,7 @@ function decode(graph, pronunciations, scores, settings) {
   } = settings;
   const network = compileNetwork(graph, {
     topology,
-    names: compileNames(pronunciations.map(weighted), topology),
+    names: pronunciations.map(weighted),
     pronounce: (word) => WORDS[word].map((words) => ({ words, score: 0 })),
   });
   const anynodes = new AnynodeScores({ leadingTopN, trailingTopN });

@@ -13,7 +13,7 @@ const NOTHING: Speech = { kind: 'nothing' };
 
 /**
  * The sentences of some rules, as one word graph. It is built from the end backwards, so that all uses of a rule that
- * go on alike share one copy. That matters most for <name>, whose every copy holds the whole directory.
+ * go on alike share one copy. That matters most for <name>, whose every copy is a search of the whole directory.
  */
 export function expandGrammar({ path, rules }: Grammar, ruleNames: string[]): WordGraph {
   const arcs: WordArc[] = [];

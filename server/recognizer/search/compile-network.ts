@@ -1,25 +1,52 @@
+import { InputError } from '../../errors.js';
 import type { WeightedPronunciation } from '../../lexicon/phones.js';
 import type { Topology } from '../acoustic/model.js';
-import { Grafts } from './graft.js';
-import type { NameTree } from './name-tree.js';
 import { NetworkBuilder } from './network-builder.js';
-import { LEADING_ANYNODE, NO_NAME, TRAILING_ANYNODE, type Network } from './network.js';
+import { LEADING_ANYNODE, NO_NAME, NO_NODE, TRAILING_ANYNODE, type Network } from './network.js';
 import { PrefixTree, type Entrance } from './prefix-tree.js';
 import { arcsByJunction, reachableFrom, type WordArc, type WordGraph } from './word-graph.js';
 
+/** A search keeps track of every node once for each use of the names. */
+const MAX_NODES_TIMES_USES = 20_000_000;
+
 export interface Vocabulary {
   topology: Topology;
-  names: NameTree;
+  /** The ways to say each name. The decoder reports a name by its index here. */
+  names?: Iterable<readonly WeightedPronunciation[]>;
   /** For words that are spotted as a name is, and so earn what it would. */
   rewardsWords?: boolean;
   pronounce(text: string): WeightedPronunciation[];
 }
 
-/** Turns the words of a graph into states. Arcs that say nothing are folded away, so the decoder meets none. */
 export function compileNetwork(graph: WordGraph, vocabulary: Vocabulary): Network {
-  const { topology } = vocabulary;
+  return compileNetworks([graph], vocabulary)[0];
+}
+
+/** The names are most of a network, so these all lie in the same arrays, with one tree of names between them. */
+export function compileNetworks<const Graphs extends readonly WordGraph[]>(graphs: Graphs, vocabulary: Vocabulary) {
   const builder = new NetworkBuilder();
-  const grafts = new Grafts(vocabulary.names);
+  const nameEntrances = addNames(builder, vocabulary);
+  const outlines = graphs.map((graph) => addGraph(builder, graph, nameEntrances, vocabulary));
+  const nodes = builder.build();
+  if (outlines.some(({ afterName }) => afterName.length * nodes.unit.length > MAX_NODES_TIMES_USES)) {
+    throw new InputError('The search network is too large: use <name> in fewer places in the grammar');
+  }
+  return outlines.map((outline): Network => ({ ...nodes, ...outline })) as { [Index in keyof Graphs]: Network };
+}
+
+function addNames(builder: NetworkBuilder, { names = [], topology }: Vocabulary): Entrance[] {
+  const tree = new PrefixTree(builder, { isRewarded: true });
+  let name = 0;
+  for (const pronunciations of names) {
+    for (const { words, score } of pronunciations) tree.add(topology.statesOf(words), { to: NO_NODE, score, name });
+    name++;
+  }
+  return tree.entrances;
+}
+
+/** Turns the words of a graph into states. Arcs that say nothing are folded away, so the decoder meets none. */
+function addGraph(builder: NetworkBuilder, graph: WordGraph, nameEntrances: Entrance[], vocabulary: Vocabulary) {
+  const { topology } = vocabulary;
   const emptyArcs = arcsByJunction(graph.arcs.filter((arc) => arc.speech.kind === 'nothing'));
   const spokenArcs = graph.arcs.filter((arc) => arc.speech.kind !== 'nothing');
 
@@ -28,6 +55,7 @@ export function compileNetwork(graph: WordGraph, vocabulary: Vocabulary): Networ
   );
   const junctions = new Set([graph.start, ...spokenArcs.map((arc) => arc.to)]);
   const nodeOf = new Map([...junctions].map((junction) => [junction, builder.addJunction(pinned.has(junction))]));
+  const afterName: number[] = [];
 
   function addSpeech({ speech, to, score }: WordArc, wordTree: PrefixTree): Entrance[] {
     const exit = { to: nodeOf.get(to)!, score: 0, name: NO_NAME };
@@ -47,7 +75,8 @@ export function compileNetwork(graph: WordGraph, vocabulary: Vocabulary): Networ
         wordTree.add(topology.statesOf(words), { ...exit, score });
       return [];
     }
-    return grafts.add(exit.to, score);
+    const use = afterName.push(exit.to) - 1;
+    return nameEntrances.map((entrance) => ({ node: entrance.node, score: score + entrance.score, use }));
   }
 
   const entrancesAt = new Map<number, Entrance[]>();
@@ -64,8 +93,8 @@ export function compileNetwork(graph: WordGraph, vocabulary: Vocabulary): Networ
     for (const [reached, score] of reachableFrom(junction, emptyArcs)) {
       if (reached === graph.end) endScores.set(node, score);
       for (const entrance of entrancesAt.get(reached) ?? [])
-        builder.addStep(node, entrance.node, score + entrance.score);
+        builder.addStep(node, entrance.node, score + entrance.score, entrance.use);
     }
   }
-  return grafts.onto(builder.build(nodeOf.get(graph.start)!, endScores));
+  return { start: nodeOf.get(graph.start)!, endScores, afterName };
 }

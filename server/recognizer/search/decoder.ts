@@ -80,6 +80,7 @@ const scratch = {
 /** One Viterbi search by token passing (Young, Russell and Thornton, 1989), which can go on as more frames come. */
 export class Decoder {
   readonly #search: Search;
+  readonly #useCount: number;
   readonly #links: WordLink[] = [];
   #tokens = new Tokens();
   #previous = new Tokens();
@@ -92,15 +93,15 @@ export class Decoder {
     const { network, maxNames, startFrame = 0 } = search;
     this.#search = search;
     this.#nextFrame = startFrame;
-    if (scratch.firstAtNode.length < network.unit.length) {
-      scratch.firstAtNode = new Int32Array(network.unit.length).fill(NO_TOKEN);
-    }
+    this.#useCount = Math.max(1, network.afterName.length);
+    const slotCount = network.unit.length * this.#useCount;
+    if (scratch.firstAtNode.length < slotCount) scratch.firstAtNode = new Int32Array(slotCount).fill(NO_TOKEN);
     if (scratch.activeUnits.length < network.unitCount) {
       scratch.activeUnits = new Int32Array(network.unitCount);
       scratch.isUnitListed = new Uint8Array(network.unitCount);
     }
-    this.#tokens.open(scratch.firstAtNode, maxNames);
-    this.#tokens.offer(network.start, 0, NO_NAME, 0, NO_TOKEN);
+    this.#tokens.open(scratch.firstAtNode, this.#useCount, maxNames);
+    this.#tokens.offer(network.start, 0, 0, NO_NAME, 0, NO_TOKEN);
     this.#tokens.seal();
   }
 
@@ -111,7 +112,7 @@ export class Decoder {
       [this.#previous, this.#tokens] = [this.#tokens, this.#previous];
       const scored = scores.at(frame, this.#listActiveUnits);
       anynodes.settle(frame, scored);
-      this.#tokens.open(scratch.firstAtNode, maxNames);
+      this.#tokens.open(scratch.firstAtNode, this.#useCount, maxNames);
       this.#anynodeTotal += anynodes.leading[frame]!;
       const bestScore = this.#takeSteps(frame, scored.units);
       this.#threshold = Math.max(this.#findThreshold(bestScore), this.#anynodeTotal - pruning.maxLag);
@@ -151,7 +152,7 @@ export class Decoder {
   #takeSteps(frame: number, unitScores: Float32Array): number {
     const { network, anynodes, pruning, entryEmphasis } = this.#search;
     const { unit, isPinned } = network;
-    const { first, target, score: stepScore } = network.steps;
+    const { first, target, score: stepScore, use: stepUse } = network.steps;
     const previous = this.#previous;
     const tokens = this.#tokens;
     const threshold = this.#threshold;
@@ -167,6 +168,7 @@ export class Decoder {
       const startScore = previous.score[token]!;
       if (startScore < threshold && !isPinned[node]) continue;
       const name = previous.name[token]!;
+      const use = previous.use[token]!;
       let link = previous.link[token]!;
       if (name === NO_NAME && unit[node] === JUNCTION) {
         link =
@@ -180,7 +182,7 @@ export class Decoder {
         const score = startScore + stepScore[step]! + heard + emphasis;
         if ((heard < unitThreshold || score < floor) && !isPinned[to]) continue;
         if (score > bestScore && name === NO_NAME) floor = Math.max(floor, (bestScore = score) - beam);
-        tokens.offer(to, score, name, link, token);
+        tokens.offer(to, use + stepUse[step]!, score, name, link, token);
       }
     }
     return bestScore;
@@ -203,19 +205,18 @@ export class Decoder {
 
   /** Passes the paths that stand at the end of a word on to the junction after it. */
   #takeExits(endFrame: number): void {
-    const { exits, isPinned } = this.#search.network;
+    const { exits, isPinned, afterName } = this.#search.network;
     const tokens = this.#tokens;
     const links = this.#links;
     for (let token = 0, count = tokens.count; token < count; token++) {
       const node = tokens.node[token]!;
       if (tokens.score[token]! < this.#threshold && !isPinned[node]) continue;
       for (let exit = exits.first[node]!, end = exits.first[node + 1]!; exit < end; exit++) {
-        const junction = exits.target[exit]!;
         const endScore = tokens.score[token]! + exits.score[exit]!;
         const name = exits.name[exit]!;
         if (name === NO_NAME) {
-          tokens.offer(junction, endScore, tokens.name[token]!, tokens.link[token]!, token);
-        } else if (tokens.offer(junction, endScore, name, links.length, token)) {
+          tokens.offer(exits.target[exit]!, 0, endScore, tokens.name[token]!, tokens.link[token]!, token);
+        } else if (tokens.offer(afterName[tokens.use[token]!]!, 0, endScore, name, links.length, token)) {
           const { startFrame, startScore } = links[tokens.link[token]!]!;
           links.push({ startFrame, endFrame, startScore, endScore, lastNode: node, exit });
         }

@@ -1,9 +1,9 @@
 import { InputError } from '../../errors.js';
 import type { HmmState } from '../acoustic/model.js';
-import { JUNCTION, NO_NAME, NO_NODE, SEVERAL_NAMES, type Arcs, type Network } from './network.js';
-import { sharedCopy, sharedWords } from './shared-arrays.js';
+import { JUNCTION, NO_NAME, NO_NODE, SEVERAL_NAMES, type Nodes } from './network.js';
+import { sharedArray, sharedCopy, type ArrayType } from './shared-arrays.js';
 
-export const MAX_STEPS = 20_000_000;
+const MAX_STEPS = 20_000_000;
 
 export interface Exit {
   to: number;
@@ -11,13 +11,13 @@ export interface Exit {
   name: number;
 }
 
-/** Collects nodes and arcs in any order, and packs them into a `Network`. */
+/** Collects nodes and arcs in any order, and packs them. */
 export class NetworkBuilder {
   readonly #unit: number[] = [];
   readonly #isPinned: number[] = [];
   readonly #owner: number[] = [];
   readonly #previous: number[] = [];
-  readonly #steps = { from: [] as number[], target: [] as number[], score: [] as number[] };
+  readonly #steps = { from: [] as number[], target: [] as number[], score: [] as number[], use: [] as number[] };
   readonly #exits: (Exit & { from: number })[] = [];
 
   addJunction(isPinned: boolean): number {
@@ -36,24 +36,26 @@ export class NetworkBuilder {
     this.#owner[node] = owner === NO_NAME || owner === name ? name : SEVERAL_NAMES;
   }
 
-  addStep(from: number, to: number, score: number): void {
+  addStep(from: number, to: number, score: number, use = 0): void {
     if (this.#steps.from.push(from) > MAX_STEPS) {
       throw new InputError('The search network is too large');
     }
     this.#steps.target.push(to);
     this.#steps.score.push(score);
+    this.#steps.use.push(use);
   }
 
-  addExit(from: number, exit: Exit): void {
-    this.#exits.push({ from, ...exit });
+  addExit(from: number, { to, score, name }: Exit): void {
+    this.#exits.push({ from, to, score, name });
   }
 
-  build(start: number, endScores: Map<number, number>): Network {
+  build(): Nodes {
     const stepRows = new Rows(this.#steps.from, this.#unit.length);
-    const steps: Arcs = {
+    const steps = {
       first: stepRows.first,
       target: stepRows.arrange(this.#steps.target, Int32Array),
       score: stepRows.arrange(this.#steps.score, Float32Array),
+      use: stepRows.arrange(this.#steps.use, Uint16Array),
     };
     const exitField = (field: keyof Exit | 'from') => this.#exits.map((exit) => exit[field]);
     const exitRows = new Rows(exitField('from'), this.#unit.length);
@@ -71,8 +73,6 @@ export class NetworkBuilder {
       isPinned: sharedCopy(this.#isPinned),
       steps,
       exits,
-      start,
-      endScores,
     };
   }
 
@@ -87,19 +87,19 @@ export class NetworkBuilder {
 /** A counting sort of arcs by the node that they leave. */
 class Rows {
   readonly first: Int32Array;
-  readonly #positions: number[];
+  readonly #positions: Int32Array;
 
   constructor(fromNodes: number[], nodeCount: number) {
-    const first = new Int32Array(sharedWords(nodeCount + 1));
+    const first = sharedArray(Int32Array, nodeCount + 1);
     for (const node of fromNodes) first[node + 1]!++;
     for (let node = 0; node < nodeCount; node++) first[node + 1]! += first[node]!;
     const free = first.slice();
-    this.#positions = fromNodes.map((node) => free[node]!++);
+    this.#positions = new Int32Array(fromNodes).map((node) => free[node]!++);
     this.first = first;
   }
 
-  arrange<T extends Int32Array | Float32Array>(values: number[], Type: new (buffer: SharedArrayBuffer) => T): T {
-    const arranged = new Type(sharedWords(values.length));
+  arrange<T extends Int32Array | Uint16Array | Float32Array>(values: number[], Type: ArrayType<T>): T {
+    const arranged = sharedArray(Type, values.length);
     for (let index = 0; index < values.length; index++) arranged[this.#positions[index]!] = values[index]!;
     return arranged;
   }

@@ -15,10 +15,10 @@ export interface Arcs {
 }
 
 /**
- * What the decoder searches. Its nodes are states, which take up a frame, and junctions between words, which do not.
- * Every array lies in shared memory, so that posting a network to a worker copies nothing.
+ * States, which take up a frame, and junctions between words, which do not. Every array lies in shared memory, so that
+ * posting a network to a worker copies nothing.
  */
-export interface Network {
+export interface Nodes {
   readonly unit: Int32Array;
   /** More than any unit. */
   readonly unitCount: number;
@@ -28,11 +28,20 @@ export interface Network {
   readonly previous: Int32Array;
   /** 1 where the beam does not apply: anynodes and fillers must stay alive to meet a name at any frame. */
   readonly isPinned: Int32Array;
-  /** Into states. A state's loop is one of these. */
-  readonly steps: Arcs;
-  /** From a word's last state into a junction. Those that end a name say which. */
+  /** Into states. A state's loop is one of these. `use` is 0 but for some steps into the names. */
+  readonly steps: Arcs & { readonly use: Uint16Array };
+  /** From a word's last state into a junction. Those that end a name say which, and have no target. */
   readonly exits: Arcs & { readonly name: Int32Array };
+}
+
+/** What the decoder searches. Several networks may have the same nodes. */
+export interface Network extends Nodes {
   readonly start: number;
+  /**
+   * A grammar may use the names in several places, but their states are there only once. So a path notes its use as it
+   * steps into them, and leaves for that use's junction here.
+   */
+  readonly afterName: readonly number[];
   /** The score of ending at each junction where a sentence may end. */
   readonly endScores: ReadonlyMap<number, number>;
 }

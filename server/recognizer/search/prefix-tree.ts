@@ -5,6 +5,8 @@ import type { Exit, NetworkBuilder } from './network-builder.js';
 export interface Entrance {
   node: number;
   score: number;
+  /** Into the names: see `Network.afterName`. */
+  use?: number;
 }
 
 interface Branch {

@@ -5,11 +5,14 @@ const INITIAL_ROOM = 256;
 
 /**
  * The live paths at one frame, as parallel arrays. A node keeps its best path that has passed no name, and the best
- * path for each of a few names, which is what makes the decoder's list of best names exact.
+ * path for each of a few names, which is what makes the decoder's list of best names exact. Within the names, each
+ * use of them counts as a node of its own.
  */
 export class Tokens {
   count = 0;
   node = new Int32Array(INITIAL_ROOM);
+  /** An index into `Network.afterName` while a path is in a name, and otherwise 0. */
+  use = new Int32Array(INITIAL_ROOM);
   score = new Float64Array(INITIAL_ROOM);
   name = new Int32Array(INITIAL_ROOM);
   /** An index into the decoder's word links. */
@@ -19,24 +22,27 @@ export class Tokens {
   #nextAtNode = new Int32Array(INITIAL_ROOM);
   #firstAtNode: Int32Array = new Int32Array(0);
   #maxNames = 0;
+  #useCount = 1;
 
-  /** Starts a frame. `firstAtNode` is borrowed until `seal`, and must hold `NO_TOKEN` for every node. */
-  open(firstAtNode: Int32Array, maxNames: number): void {
+  /** Starts a frame. `firstAtNode` is borrowed until `seal`, and must hold `NO_TOKEN` for every node and use. */
+  open(firstAtNode: Int32Array, useCount: number, maxNames: number): void {
     this.count = 0;
     this.#firstAtNode = firstAtNode;
+    this.#useCount = useCount;
     this.#maxNames = maxNames;
   }
 
   seal(): void {
-    for (let token = 0; token < this.count; token++) this.#firstAtNode[this.node[token]!] = NO_TOKEN;
+    for (let token = 0; token < this.count; token++)
+      this.#firstAtNode[this.#slotOf(this.node[token]!, this.use[token]!)] = NO_TOKEN;
   }
 
   /** Keeps the path if it is among the node's best, and says whether it did. */
-  offer(node: number, score: number, name: number, link: number, source: number): boolean {
-    let token = this.#firstAtNode[node]!;
+  offer(node: number, use: number, score: number, name: number, link: number, source: number): boolean {
+    let token = this.#firstAtNode[this.#slotOf(node, use)]!;
     // Nearly every node holds one token or none; keeping those cases short lets the compiler inline them.
     if (token !== NO_TOKEN && this.name[token] !== name) token = this.#findRival(token, name);
-    if (token === NO_TOKEN) token = this.#append(node);
+    if (token === NO_TOKEN) token = this.#append(node, use);
     else if (this.score[token]! >= score) return false;
     this.score[token] = score;
     this.name[token] = name;
@@ -58,12 +64,18 @@ export class Tokens {
     return name !== NO_NAME && nameCount === this.#maxNames ? weakest : NO_TOKEN;
   }
 
-  #append(node: number): number {
+  #slotOf(node: number, use: number): number {
+    return node * this.#useCount + use;
+  }
+
+  #append(node: number, use: number): number {
     if (this.count === this.node.length) this.#grow();
     const token = this.count++;
     this.node[token] = node;
-    this.#nextAtNode[token] = this.#firstAtNode[node]!;
-    this.#firstAtNode[node] = token;
+    this.use[token] = use;
+    const slot = this.#slotOf(node, use);
+    this.#nextAtNode[token] = this.#firstAtNode[slot]!;
+    this.#firstAtNode[slot] = token;
     return token;
   }
 
@@ -74,6 +86,7 @@ export class Tokens {
       return grown;
     };
     this.node = doubled(this.node, Int32Array);
+    this.use = doubled(this.use, Int32Array);
     this.score = doubled(this.score, Float64Array);
     this.name = doubled(this.name, Int32Array);
     this.link = doubled(this.link, Int32Array);

@@ -7,7 +7,6 @@ import { AnynodeScores } from '../../recognizer/search/anynode-scores.js';
 import { Backtrace } from '../../recognizer/search/backtrace.js';
 import { compileNetwork } from '../../recognizer/search/compile-network.js';
 import { Decoder, type Pruning } from '../../recognizer/search/decoder.js';
-import { compileNames } from '../../recognizer/search/name-tree.js';
 import { anynodeGraph, type Speech, type WordGraph } from '../../recognizer/search/word-graph.js';
 import { speechOf } from '../../recognizer/turn-audio.js';
 
@@ -48,11 +47,7 @@ export class Aligner {
 
   async #align(samples: Int16Array, graph: WordGraph, nameForms: string[]): Promise<AlignedFrame[]> {
     const [topology, pronounce] = [this.#topology, this.#pronounce];
-    const network = compileNetwork(graph, {
-      topology,
-      pronounce,
-      names: compileNames([nameForms.flatMap(pronounce)], topology),
-    });
+    const network = compileNetwork(graph, { topology, pronounce, names: [nameForms.flatMap(pronounce)] });
     const scores = await this.#model.startTurn().push(speechOf(samples)).settle();
     const watcher = new Backtrace(network);
     const search = { network, scores, watcher, anynodes: new AnynodeScores(PROFILES.gmm), pruning: PRUNING };
