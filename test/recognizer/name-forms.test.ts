@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { recognizerFor } from '../../server/cli/file-recognizer.js';
 import { readSettings } from '../../server/cli/settings.js';
 import { readDirectoryFile } from '../../server/directory/directory-file.js';
-import { checkEntry } from '../../server/directory/entry.js';
+import { checkEntry } from '../../server/directory/check-entry.js';
 import { NeuralModel } from '../../server/recognizer/acoustic/neural/neural-model.js';
 import { shippedPath } from '../../server/shipped.js';
 import { suggestPronunciations } from '../../server/tuning/suggest-pronunciations.js';

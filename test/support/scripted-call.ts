@@ -4,7 +4,7 @@ import { CallSession } from '../../server/attendant/call-session.js';
 import { LoopGuard } from '../../server/attendant/loop-guard.js';
 import { PhraseGraphs } from '../../server/attendant/phrase-graphs.js';
 import { partOf } from '../../server/directory/audience.js';
-import { checkEntry } from '../../server/directory/entry.js';
+import { checkEntry } from '../../server/directory/check-entry.js';
 import { planCall } from '../../server/lines/call-plan.js';
 import { LINE_DEFAULTS } from '../../server/lines/line.js';
 import { PromptLibrary } from '../../server/voice/prompt-library.js';

@@ -1,7 +1,7 @@
 // Whole conversations with real recordings, on a virtual clock.
 // Usage: npm run bench:conversation -- MANIFEST DIRECTORY_CSV [caller|answers|barge-in|strangers...] [--every N] [--only CONDITION] [--verbose]
 import { parseArgs } from 'node:util';
-import { spelledBy } from '../../../dist/directory/short-forms.js';
+import { spelledBy } from '../../../dist/directory/keypad-spelling.js';
 import { outOf, PADDING_MS, percentile, readRecordings } from './recordings.js';
 import { openVirtualLine } from './virtual-line.js';
 
