@@ -1,4 +1,4 @@
-import { on } from 'node:events';
+import { performance } from 'node:perf_hooks';
 import { parentPort, workerData } from 'node:worker_threads';
 import { loadAcousticModel } from '../acoustic/load.js';
 import { DecoderSession } from '../decoder-session.js';
@@ -20,12 +20,25 @@ const sessions = new Map<number, { decoder: DecoderSession; turn: number }>();
 const idleCollection = setTimeout(() => sessions.size === 0 && globalThis.gc?.(), IDLE_MS).unref();
 post({ type: 'ready' });
 
-// One message at a time, so that a session's audio waits while it is being decoded.
-for await (const [batch] of on(port, 'message') as AsyncIterable<[ToWorker[]]>) {
-  const startMs = performance.now();
-  for (const message of batch) await serve(message);
-  post({ type: 'done', busyMs: performance.now() - startMs });
-  idleCollection.refresh();
+/** A session's audio waits while it is being decoded. Other sessions go on, since their turns may be ending. */
+const queues = new Map<number, Promise<void>>();
+let answered = Promise.resolve();
+let counted = performance.eventLoopUtilization();
+
+port.on('message', (batch: ToWorker[]) => {
+  answered = Promise.all([answered, ...batch.map(enqueue)]).then(() => {
+    const before = counted;
+    counted = performance.eventLoopUtilization();
+    post({ type: 'done', busyMs: counted.active - before.active });
+    idleCollection.refresh();
+  });
+});
+
+async function enqueue(message: ToWorker): Promise<void> {
+  const served = queues.get(message.session)?.then(() => serve(message)) ?? serve(message);
+  queues.set(message.session, served);
+  await served;
+  if (queues.get(message.session) === served) queues.delete(message.session);
 }
 
 async function serve(message: ToWorker): Promise<void> {

@@ -13,6 +13,8 @@ const MAX_BASS_SHARE = 0.15;
 
 export class NeuralModel implements AcousticModel {
   readonly #session: ort.InferenceSession;
+  /** A run blocks its thread. Taken one at a time, runs let the event loop turn between them. */
+  #idle: Promise<unknown> = Promise.resolve();
 
   private constructor(session: ort.InferenceSession) {
     this.#session = session;
@@ -41,7 +43,10 @@ export class NeuralModel implements AcousticModel {
   async score(samples: Int16Array): Promise<Posteriors> {
     if (samples.length < MIN_SAMPLES) return new Posteriors(NO_OUTPUT);
     const input = withoutBass(samples);
-    const output = await this.#session.run({ samples: new ort.Tensor('float32', input, [1, input.length]) });
+    const feeds = { samples: new ort.Tensor('float32', input, [1, input.length]) };
+    const running = this.#idle.then(() => this.#session.run(feeds));
+    this.#idle = running.catch(() => undefined);
+    const output = await running;
     return new Posteriors({
       logProbabilities: output.log_probs!.data as Float32Array,
       wordStartLogOdds: output.word_start!.data as Float32Array,
