@@ -6,6 +6,7 @@ import type { AttendantAddress } from './attendant-socket.js';
 import { CallStream } from './call-stream.js';
 import { CallerInput } from './caller-input.js';
 import type { Leg } from './leg.js';
+import { PauseFinder } from './pause-finder.js';
 import { parseAddress, splitList, userOf } from './sip/addresses.js';
 import type { IncomingCall } from './sip/signalling.js';
 import type { CallTrace, Traces } from './sip-trace.js';
@@ -24,7 +25,7 @@ export interface CallContext {
   attendant: AttendantAddress;
   transfers: Transfers;
   traces: Traces;
-  /** How many of a caller's packets go to the attendant in one message. */
+  /** How many of a caller's packets go to the attendant in one message, unless the caller awaits a reply. */
   packetsAtOnce(): number;
   log: Logger;
 }
@@ -37,6 +38,7 @@ export class Call {
   readonly #context: CallContext;
   readonly #log: Logger;
   readonly #stream: CallStream;
+  readonly #pauses = new PauseFinder();
   #deadline: NodeJS.Timeout;
   /** The operator and the last resort, known once the attendant has admitted the call. */
   #fallbacks: string[] | undefined;
@@ -75,10 +77,7 @@ export class Call {
       if (leg.rtp.playout.queuedMs < MAX_QUEUED_AUDIO_MS) leg.rtp.playout.play(audio);
     });
     const input = new CallerInput({
-      sendAudio: (audio) => {
-        // Nobody listens while the far end rings, which may take longer than the dialogue did.
-        if (!this.#isTransferring) this.#stream.sendAudio(audio, context.packetsAtOnce());
-      },
+      sendAudio: this.#sendAudio.bind(this),
       sendKey: this.#stream.sendKey.bind(this.#stream),
     });
     leg.rtp.on('audio', (audio) => {
@@ -98,6 +97,14 @@ export class Call {
   release(): Promise<void> {
     this.#goOnAlone();
     return this.#steps;
+  }
+
+  #sendAudio(audio: Uint8Array): void {
+    // Nobody listens while the far end rings, which may take longer than the dialogue did.
+    if (this.#isTransferring) return;
+    this.#pauses.hear(audio);
+    const awaitsReply = this.#pauses.isInPause && this.#leg.rtp.playout.queuedMs === 0;
+    this.#stream.sendAudio(audio, awaitsReply ? 1 : this.#context.packetsAtOnce());
   }
 
   #obey(message: ToGateway): void {

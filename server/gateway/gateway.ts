@@ -22,7 +22,7 @@ const UNREGISTER_MS = 2000;
 const HALF_OPEN_MS = 2000;
 /** Lost packets leave a few calls half open for a moment. This many are a flood. */
 const MAX_HALF_OPEN_CALLS = 10;
-/** A message costs both ends more than its audio does. So under load, a reply may come up to 40 ms later. */
+/** A message costs both ends more than its audio does. So under load, audio may wait for up to 40 ms. */
 const CALLS_FOR_EACH_PACKET = 40;
 const MAX_PACKETS_AT_ONCE = 3;
 /** With fewer, whatever makes audio late is not the calls, and refusing one would help nobody. */
