@@ -77,6 +77,10 @@ export class Attendant {
     metrics.gauge('directory_entries', 'Entries in the directory.', () => services.directory.all().length);
   }
 
+  get isIdle(): boolean {
+    return this.#calls.size === 0;
+  }
+
   /** Why a call could not be served just now, or null. */
   get problem(): string | null {
     if (this.#isStopping) return STOPPING;

@@ -18,6 +18,7 @@ import { GraphBuilder } from '../recognizer/workers/graph-builder.js';
 import { commandPhrases } from '../tuning/command-phrases.js';
 import { TrialRecognizer } from '../tuning/trial-recognizer.js';
 import { Voice } from '../voice/voice.js';
+import { collectWhenIdle } from './collect-when-idle.js';
 import { databaseLocation, prepareDataFolder } from './data-folder.js';
 import { openStores } from './open-stores.js';
 import {
@@ -110,6 +111,7 @@ export async function startAttendant(settings: Settings, log: Logger): Promise<{
   // Only now: had the port been taken, the open calls and the token would have been a running server's.
   if (await tokens.dropFirstTokensOtherThan(admin)) log.warn('The first admin token has changed; the old one is void');
   const chores = await startChores(services, settings, log);
+  collectWhenIdle(chores, () => attendant.isIdle);
   log.info({ entries: directory.all().length }, 'Attendant started');
 
   return {

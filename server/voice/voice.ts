@@ -31,6 +31,7 @@ export class Voice {
       niceIncrement: 5,
       // A thread that sleeps in Atomics.wait collects no garbage.
       atomics: 'disabled',
+      recordTiming: false,
     });
     this.#cache = new LRUCache({
       maxSize: CACHE_BYTES,
