@@ -22,6 +22,12 @@ export interface Language {
   phonesOfPinyin?(syllable: string): Phone[] | undefined;
 }
 
+/** The start of a pronunciation. */
+interface Way {
+  words: Phone[][];
+  weight: number;
+}
+
 /** Turns any name or phrase into the phones of one language. */
 export class Lexicon {
   readonly #language: Language;
@@ -33,17 +39,8 @@ export class Lexicon {
 
   /** The likeliest first. Empty if there is nothing in the text to say. */
   readonly pronounce = (text: string): WeightedPronunciation[] => {
-    let ways: { words: Phone[][]; weight: number }[] = [{ words: [], weight: 1 }];
-    for (const readings of this.#wordsOf(text).filter(({ length }) => length > 0)) {
-      const starts = ways;
-      ways = readings
-        .flatMap(({ phones, weight }) =>
-          starts.map((start) => ({ words: [...start.words, phones], weight: start.weight * weight })),
-        )
-        .filter(({ weight }) => weight >= MIN_WEIGHT)
-        .sort((a, b) => b.weight - a.weight)
-        .slice(0, MAX_PRONUNCIATIONS);
-    }
+    let ways: Way[] = [{ words: [], weight: 1 }];
+    for (const readings of this.#wordsOf(text)) if (readings.length > 0) ways = continued(ways, readings);
     return ways
       .filter(({ words }) => words.length > 0)
       .map(({ words, weight }) => ({ words, score: Math.log(weight) }));
@@ -51,17 +48,21 @@ export class Lexicon {
 
   /** The readings of each word. */
   #wordsOf(text: string): Reading[][] {
-    const syllables = mandarinReadings(text);
+    if (!HAN.test(text) && !WORD_IN_PHONES.test(text)) return this.#writtenWordsOf(text);
     // English phones mean nothing to a model whose own are unknown, and the rest alone would be another name.
     if (this.#language.phonesByIpa.size === 0 && WORD_IN_PHONES.test(text)) return [];
+    const syllables = mandarinReadings(text);
     return text.split(WORD_IN_PHONES).flatMap((part, index) => {
       if (index % 2 === 1) return [likeliest([{ phones: this.#fromArpabet(part), weight: 1 }])];
       return part.split(HAN).flatMap((piece, position) => {
-        if (position % 2 === 0)
-          return this.#language.wordsOf(piece).map((word) => this.#readingsOf(word.slice(0, MAX_LETTERS)));
+        if (position % 2 === 0) return this.#writtenWordsOf(piece);
         return [likeliest(syllables.shift()!.map((syllable) => ({ phones: this.#fromPinyin(syllable), weight: 1 })))];
       });
     });
+  }
+
+  #writtenWordsOf(text: string): Reading[][] {
+    return this.#language.wordsOf(text).map((word) => this.#readingsOf(word.slice(0, MAX_LETTERS)));
   }
 
   #readingsOf(word: string): Reading[] {
@@ -81,6 +82,18 @@ export class Lexicon {
     // With nothing known of the model's phones, the pinyin is read as a word of its language.
     return phones.length > 0 ? phones : (language.readingsOf(syllable.replace(/\d/, ''))[0]?.phones ?? []);
   }
+}
+
+/** The likeliest ways to go on with one more word. */
+function continued(starts: Way[], readings: Reading[]): Way[] {
+  const ways: Way[] = [];
+  for (const reading of readings) {
+    for (const start of starts) {
+      const weight = start.weight * reading.weight;
+      if (weight >= MIN_WEIGHT) ways.push({ words: [...start.words, reading.phones], weight });
+    }
+  }
+  return ways.sort((a, b) => b.weight - a.weight).slice(0, MAX_PRONUNCIATIONS);
 }
 
 /** Weighed against the best. */

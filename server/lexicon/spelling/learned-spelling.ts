@@ -11,7 +11,9 @@ const MIN_SHARE_OF_BEST = 1e-3;
 interface Guess {
   history: History;
   weight: number;
+  /** Of its first letter. */
   phones: Phone[];
+  rest: Guess | undefined;
 }
 
 /** Plain data, which can be stored. */
@@ -45,16 +47,18 @@ export class LearnedSpelling {
 
   /** Best first, with weights that add up to 1. Letters that the dictionary lacks are silent. */
   guess(word: string): Reading[] {
-    let guesses: Guess[] = [{ history: after(this.#model, ROOT, EDGE).history, weight: 1, phones: [] }];
+    let guesses: Guess[] = [
+      { history: after(this.#model, ROOT, EDGE).history, weight: 1, phones: [], rest: undefined },
+    ];
     for (const letter of word.split('').reverse()) {
       if (this.knows(letter)) guesses = this.#withLetter(guesses, letter);
     }
     const ended = guesses
-      .filter(({ phones }) => phones.length > 0)
-      .map(({ history, weight, phones }) => ({
-        phones,
-        weight: weight * after(this.#model, history, EDGE).probability,
-      }));
+      .map((guess) => ({
+        phones: allPhones(guess),
+        weight: guess.weight * after(this.#model, guess.history, EDGE).probability,
+      }))
+      .filter(({ phones }) => phones.length > 0);
     const total = ended.reduce((sum, { weight }) => sum + weight, 0);
     return merged(ended.map(({ phones, weight }) => ({ phones, weight: weight / total })));
   }
@@ -67,9 +71,15 @@ export class LearnedSpelling {
         const { history, probability } = after(this.#model, guess.history, token);
         const weight = (probability * guess.weight) / guesses[0]!.weight;
         best = Math.max(best, weight);
-        if (weight > MIN_SHARE_OF_BEST * best) longer.push({ history, weight, phones: [...phones, ...guess.phones] });
+        if (weight > MIN_SHARE_OF_BEST * best) longer.push({ history, weight, phones, rest: guess });
       }
     }
     return longer.sort((a, b) => b.weight - a.weight).slice(0, BEAM_SIZE);
   }
+}
+
+function allPhones(guess: Guess): Phone[] {
+  const phones: Phone[] = [];
+  for (let letter: Guess | undefined = guess; letter; letter = letter.rest) phones.push(...letter.phones);
+  return phones;
 }

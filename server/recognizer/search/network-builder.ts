@@ -1,7 +1,8 @@
 import { InputError } from '../../errors.js';
 import type { HmmState } from '../acoustic/model.js';
+import { Column } from './column.js';
 import { JUNCTION, NO_NAME, NO_NODE, SEVERAL_NAMES, type Nodes } from './network.js';
-import { sharedArray, sharedCopy, type ArrayType } from './shared-arrays.js';
+import { sharedArray, type ArrayType } from './shared-arrays.js';
 
 const MAX_STEPS = 20_000_000;
 
@@ -13,12 +14,13 @@ export interface Exit {
 
 /** Collects nodes and arcs in any order, and packs them. */
 export class NetworkBuilder {
-  readonly #unit: number[] = [];
-  readonly #isPinned: number[] = [];
-  readonly #owner: number[] = [];
-  readonly #previous: number[] = [];
-  readonly #steps = { from: [] as number[], target: [] as number[], score: [] as number[], use: [] as number[] };
-  readonly #exits: (Exit & { from: number })[] = [];
+  readonly #unit = new Column();
+  readonly #isPinned = new Column();
+  readonly #owner = new Column();
+  readonly #previous = new Column();
+  readonly #steps = new ArcList();
+  readonly #exits = new ArcList();
+  #unitCount = 1;
 
   addJunction(isPinned: boolean): number {
     return this.#addNode(JUNCTION, isPinned);
@@ -32,75 +34,78 @@ export class NetworkBuilder {
 
   /** Notes that a name's path goes through the node. */
   claim(node: number, name: number): void {
-    const owner = this.#owner[node];
-    this.#owner[node] = owner === NO_NAME || owner === name ? name : SEVERAL_NAMES;
+    const owner = this.#owner.get(node);
+    this.#owner.set(node, owner === NO_NAME || owner === name ? name : SEVERAL_NAMES);
   }
 
   addStep(from: number, to: number, score: number, use = 0): void {
-    if (this.#steps.from.push(from) > MAX_STEPS) {
-      throw new InputError('The search network is too large');
-    }
-    this.#steps.target.push(to);
-    this.#steps.score.push(score);
-    this.#steps.use.push(use);
+    if (this.#steps.add(from, to, score, use) >= MAX_STEPS) throw new InputError('The search network is too large');
   }
 
   addExit(from: number, { to, score, name }: Exit): void {
-    this.#exits.push({ from, to, score, name });
+    this.#exits.add(from, to, score, name);
   }
 
   build(): Nodes {
-    const stepRows = new Rows(this.#steps.from, this.#unit.length);
-    const steps = {
-      first: stepRows.first,
-      target: stepRows.arrange(this.#steps.target, Int32Array),
-      score: stepRows.arrange(this.#steps.score, Float32Array),
-      use: stepRows.arrange(this.#steps.use, Uint16Array),
+    const nodeCount = this.#unit.values.length;
+    const shared = (column: Column) => {
+      const copy = sharedArray(Int32Array, nodeCount);
+      copy.set(column.values);
+      return copy;
     };
-    const exitField = (field: keyof Exit | 'from') => this.#exits.map((exit) => exit[field]);
-    const exitRows = new Rows(exitField('from'), this.#unit.length);
-    const exits = {
-      first: exitRows.first,
-      target: exitRows.arrange(exitField('to'), Int32Array),
-      score: exitRows.arrange(exitField('score'), Float32Array),
-      name: exitRows.arrange(exitField('name'), Int32Array),
-    };
+    const { label: use, ...steps } = this.#steps.inRows(nodeCount, Uint16Array);
+    const { label: name, ...exits } = this.#exits.inRows(nodeCount, Int32Array);
     return {
-      unit: sharedCopy(this.#unit),
-      unitCount: 1 + this.#unit.reduce((most, unit) => Math.max(most, unit), 0),
-      owner: sharedCopy(this.#owner),
-      previous: sharedCopy(this.#previous),
-      isPinned: sharedCopy(this.#isPinned),
-      steps,
-      exits,
+      unit: shared(this.#unit),
+      unitCount: this.#unitCount,
+      owner: shared(this.#owner),
+      previous: shared(this.#previous),
+      isPinned: shared(this.#isPinned),
+      steps: { ...steps, use },
+      exits: { ...exits, name },
     };
   }
 
   #addNode(unit: number, isPinned: boolean, previous = NO_NODE): number {
-    this.#previous.push(previous);
-    this.#isPinned.push(Number(isPinned));
-    this.#owner.push(NO_NAME);
-    return this.#unit.push(unit) - 1;
+    this.#unitCount = Math.max(this.#unitCount, unit + 1);
+    this.#previous.add(previous);
+    this.#isPinned.add(Number(isPinned));
+    this.#owner.add(NO_NAME);
+    return this.#unit.add(unit);
   }
 }
 
-/** A counting sort of arcs by the node that they leave. */
-class Rows {
-  readonly first: Int32Array;
-  readonly #positions: Int32Array;
+/** Arcs in the order of their making. A step's label is its use, and an exit's is its name. */
+class ArcList {
+  readonly #from = new Column();
+  readonly #target = new Column();
+  readonly #score = new Column(Float32Array);
+  readonly #label = new Column();
 
-  constructor(fromNodes: number[], nodeCount: number) {
-    const first = sharedArray(Int32Array, nodeCount + 1);
-    for (const node of fromNodes) first[node + 1]!++;
-    for (let node = 0; node < nodeCount; node++) first[node + 1]! += first[node]!;
-    const free = first.slice();
-    this.#positions = new Int32Array(fromNodes).map((node) => free[node]!++);
-    this.first = first;
+  add(from: number, to: number, score: number, label: number): number {
+    this.#target.add(to);
+    this.#score.add(score);
+    this.#label.add(label);
+    return this.#from.add(from);
   }
 
-  arrange<T extends Int32Array | Uint16Array | Float32Array>(values: number[], Type: ArrayType<T>): T {
-    const arranged = sharedArray(Type, values.length);
-    for (let index = 0; index < values.length; index++) arranged[this.#positions[index]!] = values[index]!;
-    return arranged;
+  /** A counting sort by the node that they leave. */
+  inRows<Labels extends Int32Array | Uint16Array>(nodeCount: number, LabelType: ArrayType<Labels>) {
+    const from = this.#from.values;
+    const first = sharedArray(Int32Array, nodeCount + 1);
+    for (let arc = 0; arc < from.length; arc++) first[from[arc]! + 1]!++;
+    for (let node = 0; node < nodeCount; node++) first[node + 1]! += first[node]!;
+
+    const target = sharedArray(Int32Array, from.length);
+    const score = sharedArray(Float32Array, from.length);
+    const label = sharedArray(LabelType, from.length);
+    const free = first.slice();
+    for (let arc = 0; arc < from.length; arc++) {
+      const place = free[from[arc]!]!++;
+      target[place] = this.#target.get(arc);
+      score[place] = this.#score.get(arc);
+      label[place] = this.#label.get(arc);
+    }
+    return { first, target, score, label };
   }
 }
