@@ -15,9 +15,9 @@ export interface Exit {
 /** Collects nodes and arcs in any order, and packs them. */
 export class NetworkBuilder {
   readonly #unit = new Column();
-  readonly #isPinned = new Column();
   readonly #owner = new Column();
   readonly #previous = new Column();
+  readonly #pinned: number[] = [];
   readonly #steps = new ArcList();
   readonly #exits = new ArcList();
   #unitCount = 1;
@@ -53,6 +53,8 @@ export class NetworkBuilder {
       copy.set(column.values);
       return copy;
     };
+    const isPinned = sharedArray(Int32Array, nodeCount);
+    for (const node of this.#pinned) isPinned[node] = 1;
     const { label: use, ...steps } = this.#steps.inRows(nodeCount, Uint16Array);
     const { label: name, ...exits } = this.#exits.inRows(nodeCount, Int32Array);
     return {
@@ -60,7 +62,7 @@ export class NetworkBuilder {
       unitCount: this.#unitCount,
       owner: shared(this.#owner),
       previous: shared(this.#previous),
-      isPinned: shared(this.#isPinned),
+      isPinned,
       steps: { ...steps, use },
       exits: { ...exits, name },
     };
@@ -69,9 +71,10 @@ export class NetworkBuilder {
   #addNode(unit: number, isPinned: boolean, previous = NO_NODE): number {
     this.#unitCount = Math.max(this.#unitCount, unit + 1);
     this.#previous.add(previous);
-    this.#isPinned.add(Number(isPinned));
     this.#owner.add(NO_NAME);
-    return this.#unit.add(unit);
+    const node = this.#unit.add(unit);
+    if (isPinned) this.#pinned.push(node);
+    return node;
   }
 }
 
@@ -104,7 +107,8 @@ class ArcList {
       const place = free[from[arc]!]!++;
       target[place] = this.#target.get(arc);
       score[place] = this.#score.get(arc);
-      label[place] = this.#label.get(arc);
+      // Nearly every step's is 0, and a page that is never written takes no memory.
+      if (this.#label.get(arc) !== 0) label[place] = this.#label.get(arc);
     }
     return { first, target, score, label };
   }
