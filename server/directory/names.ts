@@ -1,5 +1,6 @@
 import anyAscii from 'any-ascii';
 import type { Entry } from './entry.js';
+import { perEntry } from './per-entry.js';
 
 const TITLE = /^(dr|mr|mrs|ms|mx|miss|prof)\.?$/i;
 const SUFFIX = /^(jr|sr|ii|iii|iv|phd|md)\.?$/i;
@@ -11,15 +12,6 @@ export function fold(text: string): string {
     .replaceAll("'", '')
     .replace(/[^a-z0-9]+/g, ' ')
     .trim();
-}
-
-/** Remembers what is worked out from an entry. Entries are never changed, only replaced. */
-export function perEntry<Result>(work: (entry: Entry) => Result): (entry: Entry) => Result {
-  const results = new WeakMap<Entry, Result>();
-  return (entry) => {
-    if (!results.has(entry)) results.set(entry, work(entry));
-    return results.get(entry) as Result;
-  };
 }
 
 /** A person's first and last name: as given, or else the first and last word. Null for one word, or a department. */

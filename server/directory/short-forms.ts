@@ -1,1 +1,0 @@
-export { spelledBy } from './keypad-spelling.js';
