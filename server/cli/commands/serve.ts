@@ -1,3 +1,4 @@
+import { getPriority, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino, type Logger } from 'pino';
 import { newToken } from '../../access/tokens.js';
@@ -12,6 +13,9 @@ export type Role = 'gateway' | 'attendant';
 const STOP_LIMIT_MS = 5000;
 const READY_POLL_MS = 50;
 const READY_POLLS = 40;
+/** Where they share cores, the gateway goes first: a packet has 20 ms, and a reply far longer. */
+const ATTENDANT_NICENESS = 5;
+const MAX_NICENESS = 19;
 
 export async function serve(role: Role | undefined): Promise<void> {
   const settings = readSettings();
@@ -25,6 +29,8 @@ export async function serve(role: Role | undefined): Promise<void> {
       ? (await import('../start-gateway.js')).startGateway
       : (await import('../start-attendant.js')).startAttendant;
   await waitForSupervisor();
+  // Before its threads are made, since on Linux each has its own priority, which it inherits.
+  if (role === 'attendant') setPriority(Math.min(MAX_NICENESS, getPriority() + ATTENDANT_NICENESS));
   const service = await start(settings, log);
   stopOnRequest(settings, () => service.close());
   process.send?.('started');
