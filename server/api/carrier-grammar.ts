@@ -21,7 +21,7 @@ import { readStoredSetting, writeStoredSetting } from '../store/stored-settings.
 import { MINUTE_MS } from '../time.js';
 
 const SETTING = 'request-grammar';
-/** Each is a copy of the whole directory, in memory and in every turn's search. */
+/** Each is one more search of the whole directory in every turn. */
 const MAX_NAME_COPIES = 8;
 const BUILD_LIMIT_MS = MINUTE_MS;
 
