@@ -27,8 +27,8 @@ export class Voice {
       // Flite starts well within a greeting. A Piper voice takes seconds, so it stays.
       ...(isFlite ? { minThreads: 0, idleTimeout: FLITE_IDLE_MS } : { minThreads: 1 }),
       maxThreads: 1,
-      // Decoding and RTP come first: the fixed words before a name give it time.
-      niceIncrement: 5,
+      // Decoding comes first, since the fixed words before a name give it time. Any lower, a busy machine starves it.
+      niceIncrement: 2,
       // A thread that sleeps in Atomics.wait collects no garbage.
       atomics: 'disabled',
       recordTiming: false,

@@ -19,3 +19,12 @@ test("Flite's thread stops when idle, is woken ahead of need, and speaks as befo
   // Other text than is in the cache, with the same sound.
   expect((await voice.speak('Ann  Lee')).length).toBe(before.length);
 });
+
+test('what Flite has said before makes no difference to a name', async () => {
+  const voice = new Voice();
+  onTestFinished(() => voice.close());
+  const [first, , again] = await Promise.all(
+    ['Ann Lee', 'Sorry, nobody can take your call just now.', 'Ann  Lee'].map((text) => voice.speak(text)),
+  );
+  expect(Buffer.from(again.buffer).equals(Buffer.from(first.buffer))).toBe(true);
+});
