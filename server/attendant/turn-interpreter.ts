@@ -4,7 +4,7 @@ import { waysToSay } from '../directory/spoken-forms.js';
 import { groupBy } from '../group-by.js';
 import type { Line } from '../lines/line.js';
 import { confidenceInBest } from '../recognizer/end-of-turn.js';
-import { totalConfidence, withEntries, type Decision, type Recognition } from '../recognizer/recognition.js';
+import { totalConfidence, withEntries, type Recognition } from '../recognizer/recognition.js';
 import type { DecoderPool } from '../recognizer/workers/decoder-pool.js';
 import type { GraphBuilder } from '../recognizer/workers/graph-builder.js';
 import { traitOf } from './dialogue/namesakes.js';
@@ -29,7 +29,8 @@ const URGENT_DIAL_CONFIDENCE = 0.85;
 /** A word as short as "fire" turns up in all kinds of speech, and counts for more if it is all that was said. */
 const URGENT_SCORE = { toAsk: 4.5, toDial: 9 };
 const ALONE_BONUS = 4;
-const ORDINALS = ['first', 'second', 'third'];
+/** Without "second one", its last word would choose the first. */
+const CHOICES = ['first', 'second', 'third'].map((ordinal, index) => [`${index + 1}`, ordinal, `${ordinal} one`]);
 
 export interface InterpreterServices {
   builder: Pick<GraphBuilder, 'build'>;
@@ -39,7 +40,7 @@ export interface InterpreterServices {
 
 interface Found<Item> {
   item: Item;
-  decision: Decision;
+  isSure: boolean;
   confidence: number;
   /** It grows with every sound of the phrase that is heard. */
   score: number;
@@ -73,8 +74,7 @@ export class TurnInterpreter {
       firstNames: wantsFirstName ? this.#firstNames.get(group) : undefined,
       places: places.length > 0 ? phrases.of(places, ({ name, entries }) => waysToSay(name, entries[0]!)) : undefined,
       commands: expectsYesOrNo({ step }) ? phrases.of([], () => []) : undefined,
-      choices:
-        step.name === 'listing' ? phrases.of(group, (_, index) => [`${index + 1}`, ORDINALS[index]!]) : undefined,
+      choices: step.name === 'listing' ? phrases.of(group, (_, index) => CHOICES[index]!) : undefined,
     };
   }
 
@@ -106,9 +106,9 @@ export class TurnInterpreter {
     const asksForOther = isPlainName && !groupOf(step).includes(recognition.candidates[0]!.entry);
     const needs = { ...NEEDS.answer, anywhere: asksForOther };
     const place = await this.#find(places, turn, needs);
-    if (place) return { recognition, inPlace: { ...place.item, isSure: place.decision === 'transfer' } };
+    if (place) return { recognition, inPlace: { ...place.item, isSure: place.isSure } };
     const choice = await this.#find(choices, turn, needs);
-    if (choice) return { recognition, chosen: choice.item };
+    if (choice) return { recognition, chosen: { name: choice.item.name, entry: choice.item, isSure: choice.isSure } };
 
     // Where a yes or no is due, it is listened for again with no names that it could be mistaken for.
     const command = commands && !isPlainName && (await hearAgain(turn, commands.graphs, decoders)).command;
@@ -133,7 +133,12 @@ export class TurnInterpreter {
     if (leadOverName(found, turn.recognition, needs.anywhere) < needs.lead) return undefined;
     const score = found.anynode?.score ?? -Infinity;
     const isAlone = found.fsg?.entry === best.entry && found.fsg.score >= score - 1;
-    return { item: best.entry, score: score + (isAlone ? ALONE_BONUS : 0), decision: found.decision, confidence };
+    return {
+      item: best.entry,
+      score: score + (isAlone ? ALONE_BONUS : 0),
+      isSure: found.decision === 'transfer',
+      confidence,
+    };
   }
 }
 

@@ -161,6 +161,14 @@ describe('namesakes', () => {
     expect([await byKey.transfer(), await byVoice.transfer()]).toEqual(['72', '71']);
   });
 
+  test('a choice from the list that is not heard well is asked about', async () => {
+    const call = start();
+    await call.ambiguous(chens);
+    expect(await call.say('2?')).toBe('Did you say Wei Chen, extension 71?');
+    await call.command('yes');
+    expect(await call.transfer()).toBe('71');
+  });
+
   test('sound-alikes with no department are spelt', async () => {
     expect(await start().ambiguous([sean, shawn])).toBe('Did you say Sean Brown, spelt SEAN?');
   });

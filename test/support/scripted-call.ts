@@ -47,9 +47,11 @@ export function scriptedCall(entries, { line: lineFields, loops = new LoopGuard(
     ),
     async recognizeClip(forms) {
       const found = forms.flatMap((ways, entry) => (ways.includes(words?.replace(/\?$/, '')) ? entry : []));
-      const candidates = found.map((entry) => ({ entry, confidence: (words.endsWith('?') ? 0.8 : 1) / found.length }));
+      const isDoubtful = words?.endsWith('?');
+      const candidates = found.map((entry) => ({ entry, confidence: (isDoubtful ? 0.8 : 1) / found.length }));
       const anynode = candidates[0] ? { entry: found[0], score: 20 } : null;
-      return { ...NOTHING, candidates, anynode, decision: ['reject', 'transfer'][found.length] ?? 'clarify' };
+      const decision = ['reject', isDoubtful ? 'confirm' : 'transfer'][found.length] ?? 'clarify';
+      return { ...NOTHING, candidates, anynode, decision };
     },
   };
   const builder = { build: async (forms) => forms };

@@ -23,10 +23,11 @@ export function afterSpeech(state: DialogueState, heard: Heard, offer: Offer): M
   if (recognition.command === 'operator') return getHelp(state, offer);
   if (recognition.command) return (recognition.command === 'yes' ? afterYes : afterNo)(state, offer);
 
-  const [picked] = offerable(state, chosen ? [chosen] : [], offer);
-  if (picked && step.name === 'listing') return announce(state, describe(picked, step.entries, offer), false);
+  // In noise, "no" is not far from "two".
+  const picked = offerable(state, chosen ? [chosen.entry] : [], offer);
+  if (picked.length > 0 && step.name === 'listing') return afterPick(state, picked, chosen!.isSure, offer);
   const placed = offerable(state, inPlace?.entries ?? [], offer);
-  if (placed.length > 0) return afterPlace(state, placed, inPlace!.isSure, offer);
+  if (placed.length > 0) return afterPick(state, placed, inPlace!.isSure, offer);
   if (extension !== undefined) return afterExtension(state, extension, offer);
   if (!namesakes) return afterName(state, recognition, offer);
 
@@ -83,7 +84,7 @@ function afterGuess(state: DialogueState, guess: Entry | undefined, offer: Offer
   );
 }
 
-function afterPlace(state: DialogueState, entries: Entry[], isSure: boolean, offer: Offer): Move {
+function afterPick(state: DialogueState, entries: Entry[], isSure: boolean, offer: Offer): Move {
   const { step } = state;
   const [entry] = entries;
   const group = groupOf(step);

@@ -68,7 +68,7 @@ export interface Heard {
   /** Of the entries in question, those with the surname, department or site that was said. */
   inPlace?: { name: string; entries: Entry[]; isSure: boolean };
   /** Of those that were listed, the one whose number was said. */
-  chosen?: Entry;
+  chosen?: { name: string; entry: Entry; isSure: boolean };
   extension?: string;
   urgent?: Urgent & { isSure: boolean };
 }
