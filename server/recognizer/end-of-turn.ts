@@ -5,6 +5,8 @@ export const FIRST_PAUSE_MS = 220;
 /** Shorter than this, the pause may be one for breath, or between a first name and a surname. */
 const USUAL_PAUSE_MS = 1000;
 const LIKELY_CONFIDENCE = 0.5;
+/** A whole name with this lead over other speech was said, though perhaps it was another like it. */
+const PLAINLY_HEARD_SCORE = 5;
 const SAME_SOUND_RATIO = 0.95;
 /** Speech that goes on for this long after a name is a sentence, and may well go on again. */
 const SENTENCE_AFTER_NAME_MS = 900;
@@ -21,6 +23,8 @@ const endsWithName = ({ nameSpan, speechMs }: Recognition) =>
   speechMs - (nameSpan?.endMs ?? 0) < SENTENCE_AFTER_NAME_MS;
 const isWholeName = ({ decision, isInferred }: Recognition) => decision !== 'reject' && !isInferred;
 const isLikelyName = (result: Recognition) => isWholeName(result) && confidenceInBest(result) >= LIKELY_CONFIDENCE;
+const isPlainlyHeard = (result: Recognition) =>
+  isWholeName(result) && (result.anynode?.score ?? 0) >= PLAINLY_HEARD_SCORE;
 const startsWithName = ({ nameSpan }: Recognition) => (nameSpan?.startMs ?? Infinity) < SENTENCE_BEFORE_NAME_MS;
 
 /** The first that holds decides. The less sure the result, the longer we wait for more. */
@@ -31,7 +35,7 @@ const RULES: Rule[] = [
   { pauseMs: 440, holds: ({ command }, isAsked) => command === 'no' && isAsked },
   { pauseMs: 400, holds: (result) => isLikelyName(result) && endsWithName(result) },
   { pauseMs: 440, holds: (result) => isWholeName(result) && startsWithName(result) && endsWithName(result) },
-  { pauseMs: 600, holds: isLikelyName },
+  { pauseMs: 440, holds: (result) => isLikelyName(result) || isPlainlyHeard(result) },
 ];
 
 /** The pause that ends a turn with this result. */
