@@ -31,7 +31,7 @@ export interface Profile {
     /** For a second name, or part of one. */
     plain: Pruning;
     /** For speech so unlike any name that none survives the usual beam. */
-    widest: Pruning;
+    widest?: Pruning;
   };
   /** The tolerance d of the degree of match. */
   matchTolerance: number;
@@ -64,7 +64,7 @@ export const PROFILES = {
     entryEmphasis: 0,
     carrierWordPenalty: 0,
     pruning: {
-      spotting: { beam: 20, unitBeam: 10, maxTokens: 500, maxLag: 9 },
+      spotting: { beam: 20, unitBeam: 10, maxTokens: 1500, maxLag: 9, slack: 1 },
       grammar: { beam: 25, unitBeam: 12, maxTokens: 1000, maxLag: Infinity },
       narrow: { beam: 22, unitBeam: 9, maxTokens: 120, maxLag: 14 },
       plain: { beam: 14, unitBeam: 7, maxTokens: 70, maxLag: 5 },
@@ -119,3 +119,9 @@ export const PROFILES = {
     minUnwantedGain: 0,
   },
 } satisfies Record<string, Profile>;
+
+/** Most turns hold none of the phrases that a second hearing is for, and then no best guess is wanted. */
+export function forSecondHearing(profile: Profile): Profile {
+  const { spotting, grammar, narrow, plain } = profile.pruning;
+  return { ...profile, pruning: { spotting, grammar, narrow, plain } };
+}

@@ -50,7 +50,7 @@ export class TurnSearch {
     for (const { decoder } of this.#running) decoder.advanceTo(this.scores.frameCount);
   }
 
-  /** The best names of one network in the whole turn. The one that answers always has some, if any fits the length. */
+  /** The best names of one network in the whole turn. If the one that answers has none, it tries the widest beam. */
   names(name: SearchName): LocatedMatch[] {
     if (this.#found.size === 0) this.catchUp();
     let matches = this.#found.get(name);
@@ -59,8 +59,9 @@ export class TurnSearch {
         this.#running.find((search) => search.name === name)!,
         this.whole,
       );
-      if (matches.length === 0 && name === this.settings.search) {
-        matches = this.reader.read(this.#startSearch(name, this.profile.pruning.widest), this.whole);
+      const { widest } = this.profile.pruning;
+      if (matches.length === 0 && name === this.settings.search && widest) {
+        matches = this.reader.read(this.#startSearch(name, widest), this.whole);
       }
       this.#found.set(name, matches);
     }

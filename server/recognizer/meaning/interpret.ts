@@ -65,10 +65,11 @@ function findRequests(
   const [first] = written;
   const others = isPlausible(first) ? namesAround(first) : [];
   const shortForms = new ShortForms(search);
+  const hasParts = graphs.parts.table.kind.length > 0;
   const ranked = ranking([
     ...written,
     ...(graphs.parts.hasDepartments && isPlausible(first) ? shortForms.withDepartment(written, others) : []),
-    ...(first && isSure(first) ? [] : [...shortForms.alone(), ...shortForms.inPairs()]),
+    ...((first && isSure(first)) || !hasParts ? [] : [...shortForms.alone(), ...shortForms.inPairs()]),
   ]);
   const [best] = ranked;
   if (!isPlausible(best)) return { ranked, needsQuestion: true };

@@ -12,6 +12,8 @@ export interface Pruning {
   maxTokens: number;
   /** Paths this far behind one that stays in the leading anynode are dropped too. */
   maxLag: number;
+  /** A path is not taken to where it would be this far behind the last that was kept, so crowded frames make fewer. */
+  slack?: number;
 }
 
 export interface FrameLimits {
@@ -156,12 +158,12 @@ export class Decoder {
     const previous = this.#previous;
     const tokens = this.#tokens;
     const threshold = this.#threshold;
-    const { beam } = pruning;
+    const { beam, slack = Infinity } = pruning;
     const leadingScore = anynodes.leading[frame]!;
     const trailingScore = anynodes.trailing[frame]!;
     const unitThreshold = leadingScore - pruning.unitBeam;
     let bestScore = -Infinity;
-    let floor = this.#anynodeTotal - pruning.maxLag;
+    let floor = Math.max(this.#anynodeTotal - pruning.maxLag, threshold + leadingScore - slack);
 
     for (let token = 0; token < previous.count; token++) {
       const node = previous.node[token]!;
