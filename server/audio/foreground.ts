@@ -38,6 +38,12 @@ export class Foreground {
     return this.#loudestDb > this.#roomDb + OVER_ROOM_DB.seldom;
   }
 
+  /** Whether all that has been heard lately is too quiet to be the caller. */
+  get isUnderCaller(): boolean {
+    const latestDb = this.#quietDb.slice(-FADING_FRAMES);
+    return latestDb.length > 0 && Math.max(...latestDb) <= this.#loudestDb - UNDER_CALLER_DB;
+  }
+
   /** Sound no louder than this is not the caller. To stop a prompt, it must be about as loud as they were before. */
   barDb(isOverPrompt: boolean): number {
     const callerBarDb = isOverPrompt ? this.#callerDb - NEAR_CALLER_DB : -Infinity;
@@ -58,6 +64,11 @@ export class Foreground {
     this.#loudestDb = Math.max(this.#loudestDb, runDb);
     if (runDb > Math.max(this.#loudestDb - UNDER_CALLER_DB, this.#roomDb + OVER_ROOM_DB.seldom)) this.#quietDb = [];
     else this.#quietDb.push(runDb);
+  }
+
+  /** The caller is speaking, though no louder than the room gets. */
+  noteSpeech(): void {
+    this.#quietDb = [];
   }
 
   /** Takes the loudest of this turn for the caller. */

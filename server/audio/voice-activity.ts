@@ -15,8 +15,8 @@ const FADING_DB = 12;
 /** Tells speech from steady noise by the level of each frame. */
 export class VoiceActivity {
   readonly #recentLevelsDb: number[] = [];
-  /** Whether the noise is loud enough to hide weak consonants. */
-  isNoisy = false;
+  /** How much of the range of speech is lost in the noise, from its weak consonants up. */
+  hiddenDb = 0;
 
   /** Sound that is `faint` may be the end of a word, but is not the start of one. */
   judge(levelDb: number): 'speech' | 'faint' | 'noise' {
@@ -30,7 +30,7 @@ export class VoiceActivity {
       peakDb = Math.max(peakDb, db);
     }
     const quietestDb = Math.max(QUIETEST_SPEECH_DB, peakDb - SPEECH_RANGE_DB);
-    this.isNoisy = noiseDb + MARGIN_OVER_NOISE_DB > quietestDb;
+    this.hiddenDb = Math.max(0, noiseDb + MARGIN_OVER_NOISE_DB - quietestDb);
     if (levelDb <= Math.max(noiseDb + MARGIN_OVER_NOISE_DB, quietestDb - FADING_DB)) return 'noise';
     return levelDb > quietestDb ? 'speech' : 'faint';
   }

@@ -14,6 +14,8 @@ const CONTINUATION_MS = 1500;
 /** What seems a noise may be the one loud syllable of a name. */
 const AFTER_NOISE_MS = 460;
 const REACTION_MS = 600;
+/** While someone speaks, the model hears a phone at least this often. */
+const BETWEEN_PHONES_MS = 400;
 /** Talk in the background ends a turn as a pause does, only later. Nothing holds one open past the limit. */
 const BACKGROUND_MS = { afterWords: 800, other: 1400 };
 const MAX_TURN_MS = 12_000;
@@ -119,6 +121,11 @@ export class DecoderSession {
     const isDrowned = quietMs === BACKGROUND_MS.afterWords || quietMs === BACKGROUND_MS.other;
     if (pauseMs < FIRST_PAUSE_MS && !isFull && !isDrowned) return [];
     const decoded = (this.#atLatestPause ??= await this.#decode(expectsYesOrNo));
+    if (!decoded) {
+      this.#turn.noteSpeech();
+      this.#foreground.noteSpeech();
+      return [];
+    }
     const isNoise = decoded === 'noise';
     const hasPaused = pauseMs >= (isNoise ? AFTER_NOISE_MS : endPauseMs(decoded.recognition, expectsYesOrNo));
     const hasFaded = isDrowned && (isNoise || quietMs === BACKGROUND_MS.other || holdsWords(decoded.recognition));
@@ -139,41 +146,47 @@ export class DecoderSession {
     return [...(wasSpeech ? [] : [{ type: 'speech' } as const]), { type: 'heard', ...decoded, pauseMs }];
   }
 
-  async #decode(expectsYesOrNo: boolean): Promise<Decoded | 'noise'> {
+  /** Gives nothing if the caller turns out not to have paused. */
+  async #decode(expectsYesOrNo: boolean): Promise<Decoded | 'noise' | undefined> {
     if (this.#phase === 'sound' && !this.#foreground.standsOut) return 'noise';
     const samples = this.#turn.samples();
     const earlier = this.#earlier;
     const latest = earlier ? samples.slice(earlier.samples.length) : samples;
-    const { recognition: plain, scores } = await (earlier
-      ? this.#recognizeAlone(latest)
-      : this.#inProgress.recognize());
+    const hearing = await (earlier ? this.#hearAlone(latest) : this.#inProgress.settle());
+    if (this.#goesOnUnderNoise(hearing)) return undefined;
+    const plain = hearing.recognize();
     const mayHoldEcho = this.#echoAtStartDb > -Infinity && !plain.command && (expectsYesOrNo || !holdsWords(plain));
     const recognition = mayHoldEcho ? await this.#recognizeWithoutEcho(latest, plain) : plain;
     if (this.#phase === 'sound' && !holdsWords(recognition)) return 'noise';
-    const alone = { recognition, samples: latest, output: scores.output, isContinued: false };
+    const alone = { recognition, samples: latest, output: hearing.output, isContinued: false };
     if (!earlier) return alone;
 
     // "No" or "operator" takes a name back. Right on its heels, it may be the start of some other word.
     const objects = recognition.command !== null && recognition.command !== 'yes' && !earlier.recognition.command;
     if (objects && this.#gapMs >= REACTION_MS) return alone;
-    const {
-      recognition: whole,
-      scores: { output },
-    } = await this.#inProgress.recognize();
-    const decision = objects && whole.decision === 'transfer' ? 'confirm' : whole.decision;
-    return { recognition: { ...whole, decision }, samples, output, isContinued: true };
+    const whole = await this.#inProgress.settle();
+    const ofWhole = whole.recognize();
+    const decision = objects && ofWhole.decision === 'transfer' ? 'confirm' : ofWhole.decision;
+    return { recognition: { ...ofWhole, decision }, samples, output: whole.output, isContinued: true };
+  }
+
+  /** In noise, soft words look like a pause by their level, but the model still hears them. */
+  #goesOnUnderNoise({ sinceWordsMs }: Hearing): boolean {
+    const { isNoisy, lengthMs } = this.#turn;
+    if (this.#phase !== 'speech' || !isNoisy || lengthMs >= MAX_TURN_MS) return false;
+    return sinceWordsMs < BETWEEN_PHONES_MS && !this.#foreground.isUnderCaller;
   }
 
   /** Echo can garble an answer, or bring back the very name that is being asked about. */
   async #recognizeWithoutEcho(samples: Int16Array, plain: Recognition): Promise<Recognition> {
-    const { recognition: muted } = await this.#recognizeAlone(withoutEcho(samples, this.#echoAtStartDb));
+    const muted = (await this.#hearAlone(withoutEcho(samples, this.#echoAtStartDb))).recognize();
     const isNameLost = muted.candidates[0]?.entry !== plain.candidates[0]?.entry || muted.decision === 'reject';
     return (holdsWords(plain) ? isNameLost : holdsWords(muted)) ? muted : plain;
   }
 
-  #recognizeAlone(samples: Int16Array): Promise<Hearing> {
+  #hearAlone(samples: Int16Array): Promise<Hearing> {
     const turn = this.#recognizer.startTurn();
     turn.push(samples);
-    return turn.recognize();
+    return turn.settle();
   }
 }

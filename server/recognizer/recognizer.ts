@@ -2,21 +2,25 @@ import { SAMPLES_PER_MS } from '../audio/samples.js';
 import type { AcousticModel, FrameScores, ModelOutput } from './acoustic/model.js';
 import type { Graphs } from './graphs.js';
 import { interpret } from './meaning/interpret.js';
+import { forSecondHearing, PROFILES } from './profiles.js';
 import type { Recognition } from './recognition.js';
 import type { RecognizerSettings } from './settings.js';
 import { speechOf } from './turn-audio.js';
 import { TurnSearch } from './turn-search.js';
 
+/** A turn that has been scored. */
 export interface Hearing {
-  recognition: Recognition;
-  scores: FrameScores;
+  output: ModelOutput | undefined;
+  /** From the last word to the end of the audio. Infinite if there is none, or the model cannot tell. */
+  sinceWordsMs: number;
+  recognize(): Recognition;
 }
 
 export interface TurnInProgress {
   /** A model that works frame by frame is searched at once, so that little is left for the end of the turn. */
   push(samples: Int16Array): void;
   /** Of all the audio so far. More may be pushed afterwards. */
-  recognize(): Promise<Hearing>;
+  settle(): Promise<Hearing>;
 }
 
 /** Samples in, ranked candidates and a decision out, against one version of the directory. */
@@ -35,15 +39,17 @@ export class Recognizer {
   async recognizeClip(samples: Int16Array, output?: ModelOutput): Promise<Recognition> {
     const inProgress = this.startTurn(output);
     inProgress.push(output ? samples : speechOf(samples));
-    return (await inProgress.recognize()).recognition;
+    return (await inProgress.settle()).recognize();
   }
 
   startTurn(known?: ModelOutput): TurnInProgress {
     const scorer = this.#model.startTurn(known);
+    const usual = PROFILES[this.#settings.model];
+    const profile = known ? forSecondHearing(usual) : usual;
     let search: TurnSearch | undefined;
     let sampleCount = 0;
     const searchOver = (scores: FrameScores) =>
-      search?.scores === scores ? search : (search = new TurnSearch(scores, this.#graphs, this.#settings));
+      search?.scores === scores ? search : (search = new TurnSearch(scores, this.#graphs, this.#settings, profile));
     return {
       push(samples) {
         if (samples.length === 0) return;
@@ -51,10 +57,18 @@ export class Recognizer {
         const scores = scorer.push(samples);
         if (scores) searchOver(scores).catchUp();
       },
-      async recognize() {
-        const settled = searchOver(await scorer.settle());
-        settled.catchUp();
-        return { recognition: interpret(settled, sampleCount / SAMPLES_PER_MS), scores: settled.scores };
+      async settle() {
+        const scores = await scorer.settle();
+        const lengthMs = sampleCount / SAMPLES_PER_MS;
+        return {
+          output: scores.output,
+          sinceWordsMs: lengthMs - (scores.wordsEndMs ?? -Infinity),
+          recognize() {
+            const settled = searchOver(scores);
+            settled.catchUp();
+            return interpret(settled, lengthMs);
+          },
+        };
       },
     };
   }

@@ -10,8 +10,8 @@ const TAIL_MS = 300;
 const EXTRA_IN_NOISE_MS = 500;
 /** Faint sound that goes on for longer is not the end of a word. */
 const MAX_FADE_MS = 300;
-/** In noise it cannot be heard, and is taken to last this long. */
-const HIDDEN_FADE_MS = 120;
+/** In noise it cannot be heard, and is taken to last the longer, the more of it is hidden. */
+const FADE_MS_PER_DB = 14;
 const EDGE_FRAMES = 80 / FRAME_MS;
 const LOUD_RANGE_DB = 12;
 const MUTED_GAIN = 0.03;
@@ -53,7 +53,7 @@ export class TurnAudio {
     const isSpeaking = this.#voicedRun >= ONSET_FRAMES;
     this.#framesSinceSpeech = isSpeaking ? 0 : this.#framesSinceSpeech + 1;
 
-    const extraMs = this.#voiceActivity.isNoisy ? EXTRA_IN_NOISE_MS : 0;
+    const extraMs = this.isNoisy ? EXTRA_IN_NOISE_MS : 0;
     if (this.#framesSinceSpeech * FRAME_MS <= TAIL_MS + extraMs) this.#kept.push(...this.#leadIn.splice(0), frame);
     else this.#leadIn = [...this.#leadIn, frame].slice(-(LEAD_IN_MS + extraMs) / FRAME_MS);
     return isSpeaking;
@@ -62,8 +62,19 @@ export class TurnAudio {
   /** Since the caller's last word faded away; infinite if they have not. */
   get pauseMs(): number {
     const sinceSpeechMs = this.#framesSinceSpeech * FRAME_MS;
-    const fadeMs = Math.min(MAX_FADE_MS, sinceSpeechMs - this.#framesSinceSound * FRAME_MS);
-    return sinceSpeechMs - Math.max(fadeMs, this.#voiceActivity.isNoisy ? HIDDEN_FADE_MS : 0);
+    const heardFadeMs = sinceSpeechMs - this.#framesSinceSound * FRAME_MS;
+    const hiddenFadeMs = Math.round(FADE_MS_PER_DB * this.#voiceActivity.hiddenDb);
+    return sinceSpeechMs - Math.min(MAX_FADE_MS, Math.max(heardFadeMs, hiddenFadeMs));
+  }
+
+  /** Whether the noise is loud enough to hide words from the detector. */
+  get isNoisy(): boolean {
+    return this.#voiceActivity.hiddenDb > 0;
+  }
+
+  /** The caller is speaking, though the level does not show it. */
+  noteSpeech(): void {
+    this.#framesSinceSpeech = 0;
   }
 
   get lengthMs(): number {

@@ -27,6 +27,10 @@ function fit(name, said) {
   );
 }
 
+test('words end at the last phone but one, and a lone phone is no word', () => {
+  expect([posteriorsOf('|N OW T _ _ _').wordsEndMs, posteriorsOf('_ T _').wordsEndMs]).toEqual([48, -Infinity]);
+});
+
 const MARY_STONE = 'M EH R IY / S T OW N';
 
 test('a name with the wrong surname gains from its first half only', () => {

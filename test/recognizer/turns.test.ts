@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { EchoGuard } from '../../server/attendant/echo-guard.js';
+import { trimmed } from '../../server/audio/loudness.js';
 import { joinSamples } from '../../server/audio/samples.js';
 import { readDirectoryFile } from '../../server/directory/directory-file.js';
 import { spokenForms } from '../../server/directory/spoken-forms.js';
@@ -66,6 +67,20 @@ test.each([[['um', 500, 'Gordon Smith']], [['Gordon', 300, 'Smith']], [['um', 10
   },
 );
 
+test.each([
+  [["I'd like to speak to", 'um', 'Gordon Smith']],
+  [['hello', 'could you put me through to', 'Gordon Smith']],
+])('a caller who says %j, with 0.8 s between, is not broken into', async (texts) => {
+  const parts = await Promise.all(texts.map(async (text) => [silence(720), trimmed(await speech(text))]));
+  expect(resultsOf(await listen(joinSamples([...parts.flat(), silence(1400)])))).toEqual(['Gordon Smith']);
+});
+
+test('a sentence that goes on after its name is answered within half a second', async () => {
+  const heard = (await listen(await speech(300, 'Gordon Smith asked me to ring back this afternoon', 1400))).at(-1);
+  expect(resultsOf([heard])).toEqual(['Gordon Smith']);
+  expect(heard.pauseMs).toBeLessThan(500);
+});
+
 test("a turn is heard again from the model's output, with no need of its sound", async () => {
   const { recognition, samples, output } = (await listen(await speech(300, 'um', 1100, 'Gordon Smith', 1000))).at(-1);
   expect(names[recognition.candidates[0].entry]).toBe('Gordon Smith');
@@ -107,6 +122,19 @@ test('loud steady noise that sets in during a prompt does not stop it', async ()
     'sound',
     'noise',
   ]);
+});
+
+test('in noise, a turn stays open while the model hears words that the level does not show', async () => {
+  const line = mix(whiteNoise(8000, 1600), await speech(2000, 'Gordon Smith'));
+  const lengthMsWith = async (missedWords) => {
+    const startTurn = () => {
+      const turn = recognizer.startTurn();
+      const settle = async () => ({ ...(await turn.settle()), sinceWordsMs: missedWords-- > 0 ? 0 : Infinity });
+      return { ...turn, settle };
+    };
+    return (await new DecoderSession({ startTurn }).push(line)).at(-1).recognition.speechMs;
+  };
+  expect((await lengthMsWith(4)) - (await lengthMsWith(0))).toBeGreaterThan(1000);
 });
 
 const TALK = 'and then we went on and on about the weather and all of the other things';

@@ -5,6 +5,8 @@ export interface FrameScores {
   readonly frameCount: number;
   /** From a model that scores a turn without regard to what is searched for. */
   readonly output?: ModelOutput;
+  /** From a model that can tell words from noise: when the last of them ended, or -Infinity. */
+  readonly wordsEndMs?: number;
   /** When a frame starts. A model may leave out frames that hold nothing. */
   msAt(frame: number): number;
   /** A model whose units are costly scores only those that the search has active. */

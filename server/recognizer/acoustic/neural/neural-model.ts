@@ -1,13 +1,13 @@
 import ort from 'onnxruntime-node';
 import { highPassed } from '../../../audio/high-pass.js';
-import { joinSamples, SAMPLES_PER_MS } from '../../../audio/samples.js';
+import { SAMPLES_PER_MS } from '../../../audio/samples.js';
 import { shippedPath } from '../../../shipped.js';
 import type { AcousticModel, ModelOutput, TurnScorer } from '../model.js';
+import { NeuralTurn, NO_OUTPUT } from './neural-turn.js';
 import { Posteriors } from './posteriors.js';
 
 /** The network's convolutions need this much to give one frame. */
 const MIN_SAMPLES = 60 * SAMPLES_PER_MS;
-const NO_OUTPUT = { logProbabilities: new Float32Array(0), wordStartLogOdds: new Float32Array(0) };
 const BASS_HZ = 150;
 const MAX_BASS_SHARE = 0.15;
 
@@ -31,26 +31,25 @@ export class NeuralModel implements AcousticModel {
     return new NeuralModel(session);
   }
 
-  /** The network attends to the whole turn, so it can do nothing until it is asked for a result. */
   startTurn(known?: ModelOutput): TurnScorer {
-    const pieces: Int16Array[] = [];
-    return {
-      push: (samples) => void pieces.push(samples),
-      settle: async () => (known ? new Posteriors(known) : this.score(joinSamples(pieces))),
-    };
+    return new NeuralTurn(async (samples) => known ?? this.#run(samples));
   }
 
   async score(samples: Int16Array): Promise<Posteriors> {
-    if (samples.length < MIN_SAMPLES) return new Posteriors(NO_OUTPUT);
+    return new Posteriors(await this.#run(samples));
+  }
+
+  async #run(samples: Int16Array): Promise<ModelOutput> {
+    if (samples.length < MIN_SAMPLES) return NO_OUTPUT;
     const input = withoutBass(samples);
     const feeds = { samples: new ort.Tensor('float32', input, [1, input.length]) };
     const running = this.#idle.then(() => this.#session.run(feeds));
     this.#idle = running.catch(() => undefined);
     const output = await running;
-    return new Posteriors({
+    return {
       logProbabilities: output.log_probs!.data as Float32Array,
       wordStartLogOdds: output.word_start!.data as Float32Array,
-    });
+    };
   }
 }
 

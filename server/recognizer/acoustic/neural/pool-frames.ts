@@ -1,6 +1,6 @@
 import { BLANK_UNIT, OUTPUT_COUNT } from './units.js';
 
-const FRAME_MS = 24;
+export const OUTPUT_FRAME_MS = 24;
 const MAX_JOINED_FRAMES = 3;
 const MAX_JOINED_SPEECH = 0.08;
 
@@ -22,7 +22,7 @@ export function poolFrames(logProbabilities: Float32Array, wordStartLogOdds: Flo
   let joinedCount = 0;
   for (const [frame, logOdds] of wordStartLogOdds.entries()) {
     const probabilities = all.subarray(frame * OUTPUT_COUNT, (frame + 1) * OUTPUT_COUNT);
-    const next = { endMs: (frame + 1) * FRAME_MS, probabilities, wordStart: 1 / (1 + Math.exp(-logOdds)) };
+    const next = { endMs: (frame + 1) * OUTPUT_FRAME_MS, probabilities, wordStart: 1 / (1 + Math.exp(-logOdds)) };
     const last = pooled.at(-1);
     if (last && ++joinedCount < MAX_JOINED_FRAMES && phoneShareOf(last) + phoneShareOf(next) < MAX_JOINED_SPEECH)
       join(last, next);

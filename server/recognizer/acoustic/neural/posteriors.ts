@@ -1,7 +1,7 @@
 import type { FrameScores, ModelOutput, NameFit, ScoredFrame } from '../model.js';
 import { hearFrames, type HeardFrame } from './heard-frames.js';
 import { fitName } from './name-fit.js';
-import { poolFrames } from './pool-frames.js';
+import { phoneShareOf, poolFrames } from './pool-frames.js';
 import { BLANK_UNIT, UNIT_COUNT } from './units.js';
 
 /** What the network makes of one stretch of speech. */
@@ -25,6 +25,11 @@ export class Posteriors implements FrameScores {
         anynode: (topN) => anynodeScore(probabilities, topN),
       };
     });
+  }
+
+  /** Noise may pass for a phone in one frame, so it is the last but one that counts. */
+  get wordsEndMs(): number {
+    return this.heard.filter((frame) => phoneShareOf(frame) > 0.5).at(-2)?.endMs ?? -Infinity;
   }
 
   /** The network scores every unit at once, so all count as active. */
