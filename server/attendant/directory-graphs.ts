@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
+import { createHash } from 'node:crypto';
 import type { Logger } from 'pino';
 import { within } from '../deadline.js';
 import type { Directory } from '../directory/directory.js';
@@ -61,11 +61,10 @@ export class DirectoryGraphs {
 
 /** Most changes, such as a new extension, leave what callers may say as it was. */
 function unlessUnchanged(builder: GraphBuilder): (vocabulary: Vocabulary) => Promise<Graphs> {
-  let last: { vocabulary: Vocabulary; graphs: Graphs } | undefined;
+  let last: { digest: string; graphs: Graphs } | undefined;
   return async (vocabulary) => {
-    if (!last || !isDeepStrictEqual(vocabulary, last.vocabulary)) {
-      last = { vocabulary, graphs: await builder.build(vocabulary.spokenForms, vocabulary) };
-    }
+    const digest = createHash('sha256').update(JSON.stringify(vocabulary)).digest('base64');
+    if (last?.digest !== digest) last = { digest, graphs: await builder.build(vocabulary.spokenForms, vocabulary) };
     return last.graphs;
   };
 }

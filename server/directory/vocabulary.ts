@@ -35,7 +35,7 @@ export async function vocabularyOf(entries: readonly Entry[]): Promise<Vocabular
     if (!part) {
       part = { kind, spokenForms: waysToSay(text, entry), isOrdinaryWord: ORDINARY_WORDS.has(folded), entries: [] };
       parts.set(key, part);
-    } else if (entry.pronunciations.length > 0) {
+    } else {
       const ways = waysToSay(text, entry);
       if (ways.length > 1) part.spokenForms = [...new Set([...ways, ...part.spokenForms])];
     }
