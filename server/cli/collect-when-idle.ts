@@ -1,3 +1,4 @@
+import { collectGarbage } from '../collect-garbage.js';
 import type { Schedule } from './schedule.js';
 
 const LOOK_MS = 15_000;
@@ -14,7 +15,7 @@ export function collectWhenIdle(schedule: Schedule, isIdle: () => boolean): void
     const { heapUsed } = process.memoryUsage();
     leastBytes = Math.min(leastBytes, heapUsed);
     if (heapUsed - leastBytes > MIN_GROWTH_BYTES && isIdle()) {
-      globalThis.gc?.();
+      collectGarbage();
       leastBytes = process.memoryUsage().heapUsed;
     }
     return Promise.resolve();

@@ -12,13 +12,14 @@ test('garbage is collected once the calls have ended, and not again until there 
   vi.stubGlobal('gc', gc);
   vi.spyOn(process, 'memoryUsage').mockImplementation(() => state);
   collectWhenIdle({ every: (_, __, chore) => (state.look = chore) }, () => state.isIdle);
-  const collectionsAfter = async (change) => {
+  const collectsAfter = async (change) => {
+    gc.mockClear();
     await Object.assign(state, change).look();
-    return gc.mock.calls.length;
+    return gc.mock.calls.length > 0;
   };
 
-  expect(await collectionsAfter({ heapUsed: 51e6 })).toBe(0);
-  expect(await collectionsAfter({ heapUsed: 70e6, isIdle: false })).toBe(0);
-  expect(await collectionsAfter({ isIdle: true })).toBe(1);
-  expect(await collectionsAfter({})).toBe(1);
+  expect(await collectsAfter({ heapUsed: 51e6 })).toBe(false);
+  expect(await collectsAfter({ heapUsed: 70e6, isIdle: false })).toBe(false);
+  expect(await collectsAfter({ isIdle: true })).toBe(true);
+  expect(await collectsAfter({})).toBe(false);
 });
