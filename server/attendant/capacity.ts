@@ -6,8 +6,11 @@ const PARTS = ['decoder', 'voice', 'loop'] as const;
 const SAMPLE_MS = 250;
 /** Refusing one of so few would help nobody: whatever is slow then, it is not the calls. */
 const ALWAYS_ADMITTED_CALLS = 10;
-/** Past these, callers notice. The voice has the 1.2 s of fixed words before a name, and then a pause that is borne. */
-const MAX_LAG_MS = { decoder: 250, voice: 2000, loop: 150 };
+/**
+ * Past these, callers notice. Part of a decoder's lag passes in the pause that ends a turn, and part of the voice's in
+ * the fixed words before a name.
+ */
+const MAX_LAG_MS = { decoder: 500, voice: 2000, loop: 150 };
 /** A new call's work comes seconds later, so refusing it is no cure for a backlog that passes sooner. */
 const LAG_RISE_MS = 1500;
 /** The share of a thread's time that calls may take. Past it, the queue for a decoder grows fast. */

@@ -86,9 +86,9 @@ test('a lasting backlog or a lagging loop refuses calls, unless there are hardly
     vi.advanceTimersByTime(durationMs);
     return capacity.reserve();
   };
-  expect(reserveAfter(2000, 600)).toBe(0);
+  expect(reserveAfter(2000, 1200)).toBe(0);
   run(5, 6);
-  expect([reserveAfter(500, 600), reserveAfter(1000, 600), reserveAfter(250, 0)]).toEqual([0, undefined, 0]);
+  expect([reserveAfter(500, 1200), reserveAfter(1000, 1200), reserveAfter(250, 0)]).toEqual([0, undefined, 0]);
 
   const late = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 1500);
   vi.advanceTimersByTime(250);
