@@ -64,7 +64,7 @@ export const PROFILES = {
     entryEmphasis: 0,
     carrierWordPenalty: 0,
     pruning: {
-      spotting: { beam: 20, unitBeam: 10, maxTokens: 1500, maxLag: 9, slack: 1 },
+      spotting: { beam: 20, unitBeam: 10, maxTokens: 1200, maxLag: 9, slack: 0 },
       grammar: { beam: 25, unitBeam: 12, maxTokens: 1000, maxLag: Infinity },
       narrow: { beam: 22, unitBeam: 9, maxTokens: 120, maxLag: 14 },
       plain: { beam: 14, unitBeam: 7, maxTokens: 70, maxLag: 5 },

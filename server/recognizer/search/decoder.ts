@@ -12,7 +12,7 @@ export interface Pruning {
   maxTokens: number;
   /** Paths this far behind one that stays in the leading anynode are dropped too. */
   maxLag: number;
-  /** A path is not taken to where it would be this far behind the last that was kept, so crowded frames make fewer. */
+  /** How much further behind the anynode a path may step than the last one kept. It saves making paths only to drop them. */
   slack?: number;
 }
 

@@ -17,7 +17,8 @@ export interface PooledFrame {
  * because what little they have of a phone may be all that noise has left of it.
  */
 export function poolFrames(logProbabilities: Float32Array, wordStartLogOdds: Float32Array): PooledFrame[] {
-  const all = logProbabilities.map(Math.exp);
+  const all = new Float32Array(logProbabilities.length);
+  for (let index = 0; index < all.length; index++) all[index] = Math.exp(logProbabilities[index]!);
   const pooled: PooledFrame[] = [];
   let joinedCount = 0;
   for (const [frame, logOdds] of wordStartLogOdds.entries()) {
