@@ -1,5 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { parentPort, workerData } from 'node:worker_threads';
+import { collectGarbage } from '../../collect-garbage.js';
 import { loadAcousticModel } from '../acoustic/load.js';
 import { DecoderSession } from '../decoder-session.js';
 import { Recognizer } from '../recognizer.js';
@@ -17,7 +18,9 @@ const settings = workerData as RecognizerSettings;
 const model = await loadAcousticModel(settings);
 const sessions = new Map<number, { decoder: DecoderSession; turn: number }>();
 // An idle thread never collects by itself, and its garbage holds old graphs.
-const idleCollection = setTimeout(() => sessions.size === 0 && globalThis.gc?.(), IDLE_MS).unref();
+const idleCollection = setTimeout(() => {
+  if (sessions.size === 0) collectGarbage();
+}, IDLE_MS).unref();
 post({ type: 'ready' });
 
 /** A session's audio waits while it is being decoded. Other sessions go on, since their turns may be ending. */
