@@ -5,7 +5,9 @@ import { RtpPorts } from '../gateway/rtp/rtp-ports.js';
 import { EmbeddedSignalling } from '../gateway/sip/embedded/embedded-signalling.js';
 import type { PhoneSystem } from '../gateway/sip/phone-system.js';
 import type { Signalling } from '../gateway/sip/signalling.js';
+import { collectWhenIdle } from './collect-when-idle.js';
 import { keepAliveSecondsOf, listenerOf, peersOf, phoneSystemOf, registerSecondsOf } from './phone-system-settings.js';
+import { Schedule } from './schedule.js';
 import { attendantUrl, gatewayToken, required, type Settings } from './settings.js';
 
 export async function startGateway(settings: Settings, log: Logger): Promise<{ close(): Promise<void> }> {
@@ -32,7 +34,14 @@ export async function startGateway(settings: Settings, log: Logger): Promise<{ c
   trial.close();
   const gateway = new Gateway(context, peers);
   await gateway.start();
-  return { close: () => gateway.close(settings.DRAIN_SECONDS * 1000) };
+  const chores = new Schedule(log);
+  collectWhenIdle(chores, () => gateway.isIdle);
+  return {
+    close() {
+      chores.close();
+      return gateway.close(settings.DRAIN_SECONDS * 1000);
+    },
+  };
 }
 
 async function createSignalling(settings: Settings, phoneSystem: PhoneSystem, log: Logger): Promise<Signalling> {

@@ -68,6 +68,10 @@ export class Gateway {
     }
   }
 
+  get isIdle(): boolean {
+    return this.#calls.size === 0;
+  }
+
   async start(): Promise<void> {
     const { signalling, phoneSystem, traces, keepAliveMs } = this.#context;
     const registration = this.#registration;
