@@ -19,8 +19,8 @@ const TARGET_LOAD = 0.75;
 const BURST_WORK_MS = 600;
 /** A call may ring this long for its turn. A gateway gives up after 8 s. */
 const MAX_WAIT_MS = 3000;
-/** Most of a call's work comes when the caller has heard the greeting and spoken. */
-const WORK_DELAY_MS = 4000;
+/** Most of a call's work is done once the caller has spoken. Counted any sooner, calls in a surge would seem cheap. */
+const WORK_DELAY_MS = 6500;
 const MEMORY_MS = 10_000;
 /** Until calls show what they cost, as if this many had taken this much decoding each. */
 const PRIOR = { calls: 20, workMs: 40 };
