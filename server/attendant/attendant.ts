@@ -61,9 +61,10 @@ export class Attendant {
     this.#services = services;
     const { metrics } = this;
     const { decoders } = services;
+    const voice = this.#voiceMeter;
     const capacity = (this.#capacity = new Capacity({
       decoders,
-      voice: this.#voiceMeter,
+      voice,
       countCalls: () => this.#calls.size,
       loopBusyMs: () => performance.eventLoopUtilization().active,
     }));
@@ -72,6 +73,7 @@ export class Attendant {
     metrics.gauge('gateways_healthy', 'Gateways that can take calls.', () => healthyGateways().length);
     metrics.gauge('decoder_threads', 'Decoder threads that are running.', () => decoders.threadCount);
     metrics.gauge('decoder_backlog_seconds', 'How long new work waits for a decoder.', () => decoders.backlogMs / 1000);
+    metrics.gauge('voice_backlog_seconds', 'The age of the oldest prompt in the making.', () => voice.backlogMs / 1000);
     metrics.gauge('loop_lag_seconds', "How late the attendant's timers run.", () => capacity.loopLagMs / 1000);
     metrics.gauge('call_cost_seconds', "A call's share of the busiest thread.", () => capacity.callCostMs / 1000);
     metrics.gauge('directory_entries', 'Entries in the directory.', () => services.directory.all().length);
