@@ -1,4 +1,3 @@
-import { isAscii, isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import chardet from 'chardet';
 import iconv from 'iconv-lite';
@@ -18,16 +17,8 @@ export async function readUserText(path: string): Promise<string> {
   return decodeText(await readUserFile(path), path).text;
 }
 
-export function decodeText(bytes: Buffer, fileName: string, encoding = detectEncoding(bytes)) {
+export function decodeText(bytes: Buffer, fileName: string, encoding: string = chardet.detect(bytes) ?? 'UTF-8') {
   const refusal = `${fileName}: ${encoding} is not a known encoding; save it as UTF-8`;
   if (!iconv.encodingExists(encoding)) throw new InputError(refusal, 'encoding');
   return { text: iconv.decode(bytes, encoding), encoding };
-}
-
-/** Guessing reads the whole file once for each code page, so it is left for those that need it. */
-function detectEncoding(bytes: Buffer): string {
-  // UTF-16 with no byte order mark, and ISO 2022, can be well-formed UTF-8 too.
-  const isPlain = isUtf8(bytes) && !bytes.includes('\0') && !bytes.includes('\x1b');
-  if (isPlain) return isAscii(bytes) ? 'ASCII' : 'UTF-8';
-  return chardet.detect(bytes) ?? 'UTF-8';
 }

@@ -27,7 +27,7 @@ const PRIOR = { calls: 20, workMs: 40 };
 
 export interface Load {
   decoders: Pick<DecoderPool, 'backlogMs' | 'busyMs' | 'threadCount'>;
-  /** The making of prompts. A name that is not cached takes longer to speak than to recognise. */
+  /** The making of prompts. A name that is not cached takes about as long to speak as to recognise. */
   voice: Pick<WorkMeter, 'backlogMs' | 'busyMs'>;
   countCalls(): number;
   /** The time that the event loop has spent working, since any fixed moment. */
